@@ -1,0 +1,99 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.data.arrays import Floats, Ints, Mask, ints, ratio
+from workbench.data.dataset import Attribute
+from workbench.data.examples import Examples
+from workbench.data.stored import require
+from workbench.kernels.draws import JavaRandom
+from workbench.runtime.errors import counted
+from workbench.runtime.threads import blocks, parallel_map
+from workbench.schemes.options import Accepts, option
+from workbench.validation.metrics import Outcome
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bagging(Classifier):
+    """The average of one learner's models, each fitted on a bootstrap sample.
+
+    Rows are drawn in proportion to their weights, and whole groups if there are groups. The rows that a model never
+    saw give the out-of-bag estimate.
+    Breiman (1996), Bagging predictors.
+    """
+
+    accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+
+    base: Classifier = option("reptree", "The learner.")
+    size: int = option(10, "Models.", min=1, max=100_000)
+    seed: int = option(1, "Decides the samples.")
+
+    def fit(self, data: Examples) -> "Bag":
+        _ = data.ranks  # sorted on all threads
+        return Bag(tuple(parallel_map(lambda seed: self.member(data, seed), self.seeds(), "Fitting the ensemble")), ints(self.seeds()))
+
+    def seeds(self) -> list[int]:
+        random = JavaRandom(self.seed)
+        return [random.integer(2**31 - 1) for _ in range(self.size)]
+
+    def member(self, data: Examples, seed: int) -> Model:
+        counts = draw(data, seed)
+        drawn = ints(np.flatnonzero(counts))
+        sample = data.take(drawn, counts[drawn])
+        if not all(part.accepts.weights for part in self.base.parts()):
+            sample = data.take(np.repeat(drawn, counts[drawn].astype(np.intp)), np.ones(int(counts.sum())))
+        return (replace(self.base, seed=seed // 2) if "seed" in self.base.options() else self.base).fit(sample)  # type: ignore[call-arg]
+
+
+def draw(data: Examples, seed: int) -> Floats:
+    """How many times each row is in a bootstrap sample."""
+    random = JavaRandom(seed)
+    if data.groups is not None:
+        groups, group_of = np.unique(data.groups, return_inverse=True)
+        return np.asarray(random.bootstrap(np.ones(len(groups)))[group_of] * data.weights)
+    return np.asarray(random.bootstrap(data.weights))
+
+
+@dataclass(frozen=True, eq=False)
+class Bag(Model):
+    members: tuple[Model, ...]
+    seeds: Ints
+
+    def predict(self, data: Examples) -> Floats:
+        def of_block(rows: slice) -> Floats:
+            part = data.take(rows)
+            total = np.zeros((len(part), data.outputs))
+            for member in self.members:
+                member.add_prediction(part, total, 1 / len(self.members))
+            return total
+
+        pieces = blocks(len(data), least=4096, most=16384)
+        return np.concatenate([np.empty((0, data.outputs)), *parallel_map(of_block, pieces)])
+
+    def left_out(self, train: Examples) -> Iterator[tuple[Model, Ints]]:
+        """Each member, with the positions of the training rows that it never saw."""
+        for member, seed in zip(self.members, self.seeds.tolist(), strict=True):
+            yield member, ints(np.flatnonzero(draw(train, seed) == 0))
+
+    def out_of_bag(self, train: Examples) -> Outcome | None:
+        total, times = np.zeros((len(train), train.outputs)), np.zeros(len(train))
+        for member, rows in self.left_out(train):
+            total[rows] += member.predict(train.take(rows)) / len(self.members)
+            times[rows] += 1 / len(self.members)
+        seen = times > 0
+        return Outcome.of(ratio(total, times[:, None])[seen], train, train.take(seen)) if seen.any() else None
+
+    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
+        text = f"The average of {counted(len(self.members), 'model')}, of which the first follows."
+        return [Listing("Ensemble", (), [(text,)]), *self.members[0].describe(attributes, target)]
+
+    def verify(self, arities: Ints, outputs: int) -> None:
+        require(self.members)
+        for member in self.members:
+            member.verify(arities, outputs)
+
+    def uses(self, width: int) -> Mask:
+        return np.asarray(np.any([member.uses(width) for member in self.members], axis=0))

@@ -1,0 +1,95 @@
+"""A classifier is a value that holds options; fitting it returns a separate model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from workbench.data.arrays import Floats, Ints, Mask
+from workbench.data.dataset import Attribute
+from workbench.data.examples import Examples
+from workbench.data.stored import Stored
+from workbench.schemes.options import Accepts, Scheme
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Part of a model, for people to read: a table, or with no header, lines of text (one cell to a row)."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: Sequence[tuple[str | float, ...]]
+
+
+class Model(Stored, ABC):
+    @abstractmethod
+    def predict(self, data: Examples) -> Floats:
+        """`[row, output]`: a probability for each label, or the one number. It never looks at `data.y`."""
+
+    @abstractmethod
+    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]: ...
+
+    @abstractmethod
+    def verify(self, arities: Ints, outputs: int) -> None:
+        """`require` that a model read from a file is safe to run on such predictors."""
+
+    def add_prediction(self, data: Examples, total: Floats, share: float) -> None:
+        """For an ensemble, whose members may have a cheaper way."""
+        total += share * self.predict(data)
+
+    def uses(self, width: int) -> Mask:
+        """Which predictors a prediction can depend on."""
+        return np.ones(width, bool)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classifier(Scheme, ABC):
+    role: ClassVar[str] = "classifier"
+    accepts: ClassVar[Accepts] = Accepts()
+
+    @abstractmethod
+    def fit(self, data: Examples) -> Model:
+        """`data` has at least one row, every row a class and a positive weight; it may have no predictors."""
+
+    @classmethod
+    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Floats]:
+        """What each variant would predict. A classifier overrides this where its variants can share work."""
+        return [variant.fit(train).predict(test) for variant in variants]
+
+    def trial(self, train: Examples, test: Examples) -> "Trial":
+        return Trial(self, train, test)
+
+
+class Trial:
+    """One fold on which a wrapper tries many subsets. A classifier that need not refit for each has a subclass.
+
+    `subsets` is a mask `[subset, predictor]`. If there is a `parent`, each differs from it in exactly one predictor.
+    """
+
+    def __init__(self, classifier: Classifier, train: Examples, test: Examples) -> None:
+        self.classifier, self.train, self.test = classifier, train, test
+
+    @property
+    def cost(self) -> float:
+        """Roughly the elementary steps that one subset takes."""
+        return 1e3 * len(self.train) + 1e5
+
+    def predict(self, subsets: Mask, parent: Mask | None) -> Floats:
+        """`[subset, row, output]`."""
+        kept = map(np.flatnonzero, subsets)
+        return np.array([self.classifier.fit(self.train.keep(each)).predict(self.test.keep(each)) for each in kept])
+
+    def decide(self, subsets: Mask, parent: Mask | None) -> Ints:
+        """`[subset, row]`: the predicted class."""
+        return self.predict(subsets, parent).argmax(axis=2).astype(np.int32)
+
+
+def predict_each(classifiers: Sequence[Classifier], train: Examples, test: Examples) -> list[Floats]:
+    """What each of any classifiers would predict, those of one kind sharing what they can."""
+    predictions: dict[Classifier, Floats] = {}
+    for kind in dict.fromkeys(map(type, classifiers)):
+        variants = [each for each in dict.fromkeys(classifiers) if type(each) is kind]
+        predictions.update(zip(variants, kind.predict_each(variants, train, test), strict=True))
+    return [predictions[each] for each in classifiers]

@@ -1,0 +1,159 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+
+from workbench.classifiers.base import Classifier, Listing, Model, Trial
+from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.dataset import Attribute
+from workbench.data.examples import Examples
+from workbench.data.space import Ranges, query_blocks, space, term_kinds
+from workbench.data.stored import require
+from workbench.runtime.errors import counted
+from workbench.runtime.threads import parallel_map
+from workbench.schemes.options import Accepts, option
+from workbench.validation.metrics import prior
+
+_WEIGHTINGS = ("uniform", "inverse", "similarity")
+_NO_FLIPS = (np.empty(0, np.int32), np.empty(0))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knn(Classifier):
+    """The k nearest training rows vote, or are averaged.
+
+    Distance is Euclidean, on numbers scaled to their training range; rows tied with the k-th vote too.
+    WEKA widens the ranges with each test row that it sees, so that a prediction depends on the rows before it.
+    On iris that costs it one row: 143 right against 144 here. --as-weka reproduces it.
+    Aha, Kibler and Albert (1991), Instance-based learning algorithms.
+    """
+
+    accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+
+    k: int = option(1, "Neighbours.", min=1)
+    weighting: Literal["uniform", "inverse", "similarity"] = option("uniform", "A vote weighs 1, 1/distance or 1 − distance.")
+    ranges_grow: bool = option(False, "Let test rows widen the ranges, as in WEKA. Cannot be saved.", as_weka=True)
+
+    def fit(self, data: Examples) -> "Neighbours":
+        return Neighbours(data.matrix(), data.arities, data.y, data.weights, prior(data), self.k, self.weighting, self.ranges_grow)
+
+    @classmethod
+    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Floats]:
+        """One search for neighbours serves every k and weighting."""
+        if len({variant.ranges_grow for variant in variants}) > 1:
+            return super().predict_each(variants, train, test)
+        return list(variants[0].fit(train).predict_by(_rules(variants), test))
+
+    def trial(self, train: Examples, test: Examples) -> Trial:
+        return Trial(self, train, test) if self.ranges_grow else KnnTrial(self, train, test)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours(Model):
+    x: Floats
+    arities: Ints
+    y: Floats
+    weights: Floats
+    prior: Floats
+    k: int
+    weighting: str
+    ranges_grow: bool
+
+    def predict(self, data: Examples) -> Floats:
+        return np.asarray(self.predict_by(_rules([self]), data)[0])
+
+    def predict_by(self, rules: Ints, data: Examples) -> Floats:
+        """`[rule, row, output]`."""
+        x, ranges = data.matrix(), Ranges.of(self.x, self.arities)
+        if not self.ranges_grow or not len(data):
+            return Poll(self, ranges, data.is_regression).predict(x, rules)
+        lows = np.fmin(np.fmin.accumulate(x, axis=1).T, ranges.low)
+        highs = np.fmax(np.fmax.accumulate(x, axis=1).T, ranges.high)
+        limits = np.nan_to_num(np.hstack([lows, highs])[:, np.tile(self.arities == 0, 2)])
+        starts = [0, *(np.flatnonzero((limits[1:] != limits[:-1]).any(axis=1)) + 1).tolist()]
+        parts = [
+            Poll(self, replace(ranges, low=lows[start], high=highs[start]), data.is_regression).predict(x[:, start:stop], rules)
+            for start, stop in zip(starts, [*starts[1:], len(data)], strict=True)
+        ]
+        return np.concatenate(parts, axis=1)
+
+    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
+        text = f"The nearest {self.k} of {counted(len(self.y), 'stored row')}, with {self.weighting} weights."
+        return [Listing("Nearest neighbours", (), [(text,)])]
+
+    def verify(self, arities: Ints, outputs: int) -> None:
+        require(np.array_equal(self.arities, arities), self.y.ndim == 1, self.weights.shape == self.y.shape)
+        require(self.x.shape == (len(arities), len(self.y)), len(self.y) > 0, self.prior.shape == (outputs,))
+        require(0 < self.k < 2**31, self.weighting in _WEIGHTINGS, np.isfinite(self.y).all())
+        require(outputs == 1 or ((self.y >= 0) & (self.y < outputs)).all())
+
+
+class Poll:
+    """A model's rows, ready to vote on queries."""
+
+    def __init__(self, model: Neighbours, ranges: Ranges, is_regression: bool) -> None:
+        self.model, self.ranges, self.is_regression = model, ranges, is_regression
+        points = ranges.points(model.x)
+        self.space = space(points, term_kinds(points, ranges.is_nominal), np.ones(len(model.x)), squared=True)
+        self.ballots = np.column_stack([np.zeros_like(model.y), np.ones_like(model.y), model.weights])
+        if is_regression or len(model.prior) > 1:
+            self.ballots[:, int(is_regression)] = model.y
+
+    def predict(self, x: Floats, rules: Ints) -> Floats:
+        queries, everything = self.ranges.points(x), np.arange(len(x), dtype=np.int32)
+
+        def of_block(rows: slice) -> Floats:
+            votes = self.blank(len(rules), len(queries[rows]))
+            bounds = self.space.bounds(queries[rows], everything, *_NO_FLIPS)[0]
+            self.space.vote(queries[rows], everything, bounds, np.zeros(len(bounds)), self.ballots, rules, votes)
+            return votes
+
+        parts = parallel_map(of_block, query_blocks(len(queries), len(self.ballots), len(x)))
+        return self.count(np.concatenate([self.blank(len(rules), 0), *parts], axis=1))
+
+    def blank(self, polls: int, queries: int) -> Floats:
+        """Every class starts with 1/n of a vote. The last output is the total."""
+        votes = np.full((polls, queries, len(self.model.prior) + 1), 0 if self.is_regression else 1 / len(self.ballots), float)
+        votes[..., -1] *= len(self.model.prior)
+        return votes
+
+    def count(self, votes: Floats) -> Floats:
+        shares = np.broadcast_to(self.model.prior, votes[..., :-1].shape).copy()
+        return np.divide(votes[..., :-1], votes[..., -1:], out=shares, where=votes[..., -1:] > 0)
+
+
+class KnnTrial(Trial):
+    """The parent's distances, with one term more or less, rule out most rows for each child (Wang et al. 2015)."""
+
+    def __init__(self, classifier: Knn, train: Examples, test: Examples) -> None:
+        super().__init__(classifier, train, test)
+        model = classifier.fit(train)
+        self.poll, self.rule = Poll(model, Ranges.of(model.x, model.arities), train.is_regression), _rules([model])
+        self.queries = self.poll.ranges.points(test.matrix())
+        # Taking a term off leaves rounding error in proportion to the largest sum that a query can have.
+        sizes = np.where(self.poll.ranges.is_nominal, 0, np.abs(np.nan_to_num(self.queries)))
+        self.slack = 1e-12 * ((sizes + 1) ** 2).sum(axis=1)
+
+    @property
+    def cost(self) -> float:
+        return len(self.test) * (len(self.train) / 4 + 200)
+
+    def predict(self, subsets: Mask, parent: Mask | None) -> Floats:
+        space, kept = self.poll.space, [ints(np.flatnonzero(subset)) for subset in subsets]
+        votes = self.poll.blank(len(subsets), len(self.queries))
+        for start in range(0, len(self.queries), 512):
+            rows = slice(start, start + 512)
+            queries = self.queries[rows]
+            if parent is None:
+                bounds = [space.bounds(queries, attributes, *_NO_FLIPS)[0] for attributes in kept]
+            else:
+                flips = ints((subsets != parent).argmax(axis=1))
+                bounds = space.bounds(queries, ints(np.flatnonzero(parent)), flips, np.where(parent[flips], -1.0, 1.0))
+            for each, attributes in enumerate(kept):
+                space.vote(queries, attributes, bounds[each], self.slack[rows], self.poll.ballots, self.rule, votes[each : each + 1, rows])
+        return self.poll.count(votes)
+
+
+def _rules(settings: Sequence[Knn | Neighbours]) -> Ints:
+    return ints([(each.k, _WEIGHTINGS.index(each.weighting)) for each in settings])

@@ -1,0 +1,1 @@
+"""Decision and regression trees: one flat form, one predictor and one printer, and the ways to grow them."""

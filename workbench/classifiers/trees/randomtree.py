@@ -1,0 +1,35 @@
+from dataclasses import dataclass
+from typing import ClassVar
+
+from workbench.classifiers.base import Classifier
+from workbench.classifiers.trees.tree import Tree
+from workbench.data.examples import Examples
+from workbench.kernels.grow import BestGain
+from workbench.schemes.options import Accepts, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomGrowth(Classifier):
+    """The options that a random tree shares with a forest of them."""
+
+    accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+
+    features: int | None = option(None, "Attributes tried at each node; by default log₂ of their number, plus 1.", min=1)
+    min_leaf: float = option(1, "A node with less than twice this many rows is not split.", above=0)
+    min_variance: float = option(0.001, "Share of the class's variance below which a node is not split.", min=0)
+    max_depth: int | None = option(None, "Deepest level.", min=1)
+    seed: int = option(1, "Decides the random choices.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomTree(RandomGrowth):
+    """An unpruned tree that tries a few random attributes at each node.
+
+    Tests reduce entropy or variance; more attributes are tried until one helps.
+    Breiman (2001), Random forests.
+    """
+
+    def fit(self, data: Examples) -> Tree:
+        tries = self.features or max(data.width.bit_length(), 1)
+        limits = {"min_leaf": self.min_leaf, "max_depth": self.max_depth, "min_variance": self.min_variance}
+        return Tree.grown(BestGain(data.width, tries=tries, seed=self.seed, **limits), data)

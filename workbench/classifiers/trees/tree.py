@@ -1,0 +1,128 @@
+"""The fitted form of every kind of tree."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.classifiers.base import Listing, Model
+from workbench.data.arrays import Floats, Ints, Mask, magnitude
+from workbench.data.dataset import Attribute
+from workbench.data.examples import Examples
+from workbench.data.stored import require
+from workbench.data.texts import short_text
+from workbench.kernels.grow import Grower
+from workbench.kernels.sample import ENTRY, NODE, TESTS, Sample
+from workbench.kernels.walk import Walker
+from workbench.runtime.errors import counted
+
+_DEEPEST_INDENT = 40
+
+
+def sample_of(data: Examples) -> Sample:
+    """A numeric class is scaled by `unit_of`, so that its squares stay in range."""
+    y = data.y / unit_of(data) if data.is_regression else data.y
+    return Sample(data.ranks, data.columns, data.rows, y, data.weights, 0 if data.is_regression else data.outputs)
+
+
+def unit_of(data: Examples) -> float:
+    return float(magnitude(data.y)) if data.is_regression else 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Tree(Model):
+    nodes: NDArray[np.void]
+    entries: NDArray[np.void]
+    """The leaves' predictions, as (label, share); for a numeric class (0, mean)."""
+    unit: float
+    """What the entries and the square roots of the gains are multiples of."""
+
+    @staticmethod
+    def grown(grower: Grower, data: Examples) -> "Tree":
+        return Tree(*grower.grow(sample_of(data)), unit_of(data))
+
+    @property
+    def is_inner(self) -> Mask:
+        return np.asarray(self.nodes["test"] != TESTS["leaf"])
+
+    def walker(self, x: Floats) -> Walker:
+        return Walker(self.nodes, self.entries, x)
+
+    def predict(self, data: Examples) -> Floats:
+        total = np.zeros((len(data), data.outputs))
+        self.add_prediction(data, total, 1)
+        return total
+
+    def add_prediction(self, data: Examples, total: Floats, share: float) -> None:
+        self.walker(data.x).predict(total, share * self.unit)
+
+    def favourites(self) -> tuple[Ints, Floats]:
+        """The likeliest label of each node, and its share. Inner nodes have them only in a tree grown for pruning."""
+        labels, shares = np.zeros(len(self.nodes), np.int32), np.zeros(len(self.nodes))
+        self.walker(np.empty((0, 0))).favourites(labels, shares)
+        return labels, shares
+
+    def uses(self, width: int) -> Mask:
+        return np.isin(np.arange(width), self.nodes["attribute"][self.is_inner])
+
+    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
+        verdicts, is_inner = self._verdicts(target), self.is_inner
+        lines = [] if is_inner[0] else [verdicts[0]]
+        for parent, child, depth, outcome in self._branches(attributes):
+            indent = "|   " * depth if depth <= _DEEPEST_INDENT else "|   " * _DEEPEST_INDENT + f"[{depth}] "
+            test = f"{indent}{attributes[self.nodes['attribute'][parent]].name} {outcome}"
+            lines.append(test if is_inner[child] else f"{test}: {verdicts[child]}")
+        leaves = int((~is_inner).sum())
+        title = f"Tree of {counted(len(self.nodes), 'node')}, {leaves:,} of them leaves"
+        return [Listing(title, (), [(line,) for line in lines])]
+
+    def graphviz(self, attributes: Sequence[Attribute], target: Attribute) -> str:
+        def quoted(text: str) -> str:
+            return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n") + '"'
+
+        nodes = [
+            f"  n{i} [label={quoted(attributes[attribute].name)}];" if inner else f"  n{i} [label={quoted(verdict)}, shape=box];"
+            for i, (inner, attribute, verdict) in enumerate(zip(self.is_inner, self.nodes["attribute"], self._verdicts(target), strict=True))
+        ]
+        edges = [f"  n{parent} -> n{child} [label={quoted(outcome)}];" for parent, child, _, outcome in self._branches(attributes)]
+        return "\n".join(["digraph tree {", *nodes, *edges, "}", ""])
+
+    def verify(self, arities: Ints, outputs: int) -> None:
+        nodes, entries = self.nodes, self.entries
+        require(nodes.dtype == NODE, entries.dtype == ENTRY, nodes.ndim == entries.ndim == 1, nodes.size > 0)
+        start, count = nodes["start"].astype(np.int64), nodes["count"]
+        require((start >= 0).all(), (count >= 0).all(), (start + count <= len(entries)).all())
+        require((entries["label"] >= 0).all(), (entries["label"] < outputs).all())
+        positions = np.flatnonzero(self.is_inner)
+        inner = nodes[positions]
+        require((inner["attribute"] >= 0).all(), (inner["attribute"] < len(arities)).all(), (inner["child"] > positions).all())
+        arity = arities[inner["attribute"]]
+        require((inner["test"] == np.where(arity, TESTS["multiway"], TESTS["threshold"])).all())
+        require((inner["branches"] == np.where(arity, arity, 2)).all(), (inner["weight"] > 0).all())
+        # The stretches of children must tile the nodes after the root, so that each has one parent.
+        inner = inner[np.argsort(inner["child"])]
+        require(np.array_equal(np.append(inner["child"], len(nodes)), np.cumsum(np.append(1, inner["branches"]))))
+
+    def _branches(self, attributes: Sequence[Attribute]) -> Iterator[tuple[int, int, int, str]]:
+        """Depth first: the parent, the child, the parent's depth, and the outcome of the test that leads there."""
+        nodes = self.nodes[["attribute", "child", "branches", "threshold"]].tolist()
+        is_inner = self.is_inner.tolist()
+        waiting = [(0, 0, 0)] if is_inner[0] else []
+        while waiting:
+            parent, branch, depth = waiting.pop()
+            position, first, branches, threshold = nodes[parent]
+            attribute = attributes[position]
+            outcome = f"= {attribute.labels[branch]}" if attribute.labels else f"{('<=', '>')[branch]} {short_text(attribute, threshold)}"
+            yield parent, first + branch, depth, outcome
+            waiting += [(parent, branch + 1, depth)] * (branch + 1 < branches)
+            waiting += [(first + branch, 0, depth + 1)] * is_inner[first + branch]
+
+    def _verdicts(self, target: Attribute) -> list[str]:
+        """As in "yes (12/2)": the prediction, the training weight, and how much of that it gets wrong."""
+        verdicts = []
+        for label, share, weight in zip(*self.favourites(), self.nodes["weight"], strict=True):
+            wrong = round(weight * (1 - share), 2) if target.has_labels else 0
+            name = target.labels[label] if target.has_labels else f"{share * self.unit:.6g}"
+            verdicts.append(f"{name} ({round(weight, 2):.10g}" + (f"/{wrong:.10g})" if wrong else ")"))
+        return verdicts

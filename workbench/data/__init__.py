@@ -1,0 +1,1 @@
+"""Tables in memory and in files, and the views of them that schemes learn from."""

@@ -1,0 +1,34 @@
+"""Names for the kinds of array that pass between the layers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int32]
+Mask = NDArray[np.bool_]
+Bits = NDArray[np.uint8]
+
+
+def ints(values: object) -> Ints:
+    return np.ascontiguousarray(values, dtype=np.int32)
+
+
+def ratio(numerator: Floats | float, denominator: Floats | float, otherwise: float = np.nan) -> Floats:
+    """Division that gives `otherwise` where the denominator is 0."""
+    result = np.full(np.broadcast(numerator, denominator).shape, otherwise)
+    np.divide(numerator, denominator, out=result, where=np.not_equal(denominator, 0))
+    return result
+
+
+def magnitude(values: Floats) -> Floats:
+    """A power of two near the largest size along the last axis.
+
+    Dividing by it changes no digit, and keeps the squares of values near 1e300 or 1e-300 in range.
+    """
+    largest = np.fmax.reduce(np.abs(values), axis=-1, initial=0.0)
+    return np.asarray(np.ldexp(1.0, np.frexp(largest)[1] - 1))
+
+
+def by_row(rows: Floats, others: Floats) -> Floats:
+    """`rows @ others.T`, a row at a time: BLAS rounds a row differently in different company, and predictions must not."""
+    return np.asarray((np.ascontiguousarray(rows)[:, None, :] @ np.ascontiguousarray(others).T)[:, 0, :])

@@ -1,0 +1,103 @@
+"""A table in memory: a schema, and one read-only array of numbers stored by column."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from workbench.data.arrays import Floats, Ints, ints
+from workbench.runtime.errors import UsageError, did_you_mean, some_of
+from workbench.runtime.notices import Notice
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from workbench.data.ranks import Ranks
+
+Kind = Literal["numeric", "nominal", "string", "date"]
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """A column. Nominal and string values are stored as positions in `labels`, dates as milliseconds since 1970."""
+
+    name: str
+    kind: Kind = "numeric"
+    labels: tuple[str, ...] = ()
+    date_format: str | None = None
+    weight: float = 1.0
+
+    @property
+    def has_labels(self) -> bool:
+        return self.kind in ("nominal", "string")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`values[column, row]`, with NaN for a missing value."""
+
+    name: str
+    attributes: tuple[Attribute, ...]
+    values: Floats = field(repr=False)
+    weights: Floats = field(repr=False)
+    comments: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    types_declared: bool = True
+    """False where the types were inferred from the values, as in CSV."""
+
+    def __post_init__(self) -> None:
+        for name in ("values", "weights"):
+            array = np.ascontiguousarray(getattr(self, name), dtype=np.float64).view()
+            array.flags.writeable = False
+            object.__setattr__(self, name, array)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    @cached_property
+    def arities(self) -> Ints:
+        """The number of labels of each column; 0 for numbers and dates."""
+        return ints([max(1, len(each.labels)) if each.has_labels else 0 for each in self.attributes])
+
+    @cached_property
+    def ranks(self) -> "Ranks":
+        from workbench.data.ranks import rank_columns
+
+        return rank_columns(self.values, self.arities)
+
+    def keep(self, columns: Sequence[int]) -> "Dataset":
+        return replace(self, attributes=tuple(self.attributes[i] for i in columns), values=self.values[list(columns)])
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Nominal columns become `category`."""
+        from workbench.data.frames import to_frame
+
+        return to_frame(self)
+
+    @staticmethod
+    def from_frame(frame: "pd.DataFrame", name: str = "frame") -> "Dataset":
+        from workbench.data.frames import from_frame
+
+        return from_frame(frame, name)
+
+
+def find_column(names: Sequence[str], reference: str | int) -> int:
+    """The position, from 0, of a column given by name, by position from 1, or as `first` or `last`."""
+    word = str(reference)
+    if isinstance(reference, str) and word in names:
+        return names.index(word)
+    if word.isdecimal() and 1 <= int(word) <= len(names):
+        return int(word) - 1
+    if word.lower() in ("first", "last") and names:
+        return 0 if word.lower() == "first" else len(names) - 1
+    alike = [i for i, name in enumerate(names) if name.strip().casefold() == word.strip().casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    advice = did_you_mean(word, names) or f" The {len(names):,} columns are {some_of(names)}."
+    raise UsageError(f"There is no column {word!r}.{advice}")

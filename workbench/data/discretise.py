@@ -1,0 +1,55 @@
+"""Supervised discretisation (Fayyad and Irani 1993), always fitted on the rows given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.data.arrays import Floats, Ints, ints
+from workbench.data.examples import Examples
+from workbench.kernels import contingency, mdl
+from workbench.kernels.cells import make_items
+from workbench.runtime.memory import require_memory
+from workbench.runtime.threads import blocks, parallel_map
+
+
+@dataclass(frozen=True, eq=False)
+class Binned:
+    codes: Ints
+    """`codes[predictor, row]`, from 1; 0 is missing."""
+    arities: Ints
+    cuts: dict[int, list[float]]
+    """Of the numeric predictors that have any. A value equal to a cut falls in the lower bin."""
+    weights: Floats | None
+    """None if all are 1."""
+
+    def entropies(self, pivot: Ints, arity: int, others: Ints, share_missing: bool = True) -> Floats:
+        """For each of the predictors `others`: the entropy of the coded variable `pivot`, its own, and their joint one."""
+        widest = int(self.arities[others].max(initial=1))
+        require_memory(12 * arity * widest, f"A table of {arity:,} by {widest:,} labels", "Leave such columns out.")
+
+        def of_block(block: slice) -> Floats:
+            found: Floats = contingency.entropies(pivot, arity, self.codes, self.arities, others[block], self.weights, share_missing)
+            return found
+
+        pieces = blocks(len(others), len(pivot) + 4 * arity * widest, least=4e5)
+        return np.concatenate([np.empty((0, 3)), *parallel_map(of_block, pieces)]).T
+
+
+def discretise(data: Examples) -> Binned:
+    ranks, items = data.ranks, make_items(data.rows, data.classes, data.weights)
+    codes = np.empty((data.width, len(data)), np.int32)
+    pieces = blocks(data.width, len(data), least=5e4)
+    found = parallel_map(lambda block: mdl.discretise(ranks, data.columns[block], items, data.outputs, codes[block]), pieces)
+    cuts: dict[int, list[float]] = {}
+    for block, triples in zip(pieces, found, strict=True):
+        for position, below, above in triples:
+            cuts.setdefault(block.start + position, []).append(midpoint(below, above))
+    arities = np.maximum(data.arities, 1)
+    arities[list(cuts)] = [len(each) + 1 for each in cuts.values()]
+    return Binned(codes, ints(arities), cuts, None if (data.weights == 1).all() else data.weights)
+
+
+def midpoint(below: float, above: float) -> float:
+    """Never `above`, even where the two are neighbouring floats."""
+    middle = below / 2 + above / 2
+    return middle if below <= middle < above else below

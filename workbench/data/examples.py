@@ -1,0 +1,112 @@
+"""What a scheme learns from: some rows and some columns of a data set, with their class. Views copy no values."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.dataset import Attribute, Dataset
+
+if TYPE_CHECKING:
+    from workbench.data.ranks import Ranks
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    source: Dataset
+    columns: Ints
+    """The predictors, as positions in `source`. Schemes number them from 0 in this order."""
+    rows: Ints
+    target: Attribute
+    y: Floats
+    """For each of `rows`: its label's position or its number; NaN if unknown."""
+    weights: Floats
+    groups: Ints | None = None
+    """Rows of one group are never split between training and testing."""
+
+    @staticmethod
+    def of(data: Dataset, target: int = -1) -> "Examples":
+        """Every row, with every other column as a predictor."""
+        columns = np.delete(np.arange(len(data.attributes), dtype=np.int32), target)
+        rows = np.arange(len(data), dtype=np.int32)
+        return Examples(data, columns, rows, data.attributes[target], data.values[target], data.weights)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return tuple(self.source.attributes[column] for column in self.columns.tolist())
+
+    @property
+    def arities(self) -> Ints:
+        """The number of labels of each predictor; 0 for a numeric one."""
+        return self.source.arities[self.columns]
+
+    @property
+    def ranks(self) -> "Ranks":
+        """Indexed by `columns` and `rows`, as `source.values` is."""
+        return self.source.ranks
+
+    @property
+    def is_regression(self) -> bool:
+        return not self.target.has_labels
+
+    @property
+    def outputs(self) -> int:
+        """The width of a prediction: a probability for each label, or one number."""
+        return 1 if self.is_regression else len(self.target.labels)
+
+    @property
+    def classes(self) -> Ints:
+        return self.y.astype(np.int32)
+
+    @property
+    def is_usable(self) -> Mask:
+        """Which rows can be learnt from and scored: those with a class and some weight."""
+        return ~np.isnan(self.y) & (self.weights > 0)
+
+    def class_weights(self) -> Floats:
+        return np.bincount(self.classes, self.weights, self.outputs).astype(np.float64)
+
+    def matrix(self) -> Floats:
+        """A copy of the predictors' values, as `[column, row]`."""
+        from workbench.kernels.views import gather
+
+        values = np.empty((self.width, len(self)))
+        gather(self.source.values, self.columns, self.rows, values)
+        return values
+
+    @cached_property
+    def x(self) -> Floats:
+        """The `matrix`, made once and not to be changed."""
+        return self.matrix()
+
+    def take(self, positions: Ints | Mask | slice, weights: Floats | None = None) -> "Examples":
+        """Some of the rows, in the order given, perhaps with new weights."""
+        groups = None if self.groups is None else self.groups[positions]
+        weights = self.weights[positions] if weights is None else weights
+        rows = self.rows[positions]
+        return Examples(self.source, self.columns, rows, self.target, self.y[positions], weights, groups)
+
+    def usable(self) -> "Examples":
+        usable = self.is_usable
+        return self if usable.all() else self.take(usable)
+
+    def keep(self, predictors: ArrayLike) -> "Examples":
+        """Some of the predictors, in the order given."""
+        columns = self.columns[ints(predictors)]
+        return Examples(self.source, columns, self.rows, self.target, self.y, self.weights, self.groups)
+
+    def with_predictors(self, attributes: tuple[Attribute, ...], values: Floats) -> "Examples":
+        """The same rows, described by new `values[column, row]`."""
+        source = Dataset(self.source.name, attributes, values, self.weights)
+        columns, rows = (np.arange(count, dtype=np.int32) for count in values.shape)
+        return Examples(source, columns, rows, self.target, self.y, self.weights, self.groups)

@@ -1,0 +1,1 @@
+"""ARFF and CSV, in and out."""

@@ -1,0 +1,128 @@
+"""Read CSV and TSV as people save them."""
+
+import itertools
+
+import numpy as np
+
+from workbench.data.arrays import Floats, Mask
+from workbench.data.dataset import Attribute, Dataset
+from workbench.data.files.columns import BadCellError, is_missing_word
+from workbench.data.files.csv_dialect import Dialect, QuoteError, cell_text, plain_rows
+from workbench.data.files.csv_layout import Layout, find_layout, unclosed_quote
+from workbench.data.files.csv_numbers import evident_points, looks_numeric
+from workbench.data.files.csv_types import ColumnTyper
+from workbench.data.files.options import ReadOptions
+from workbench.data.files.rows import Table
+from workbench.data.files.source import Source, stem
+from workbench.runtime.errors import counted
+from workbench.runtime.notices import Notice
+
+_MOST_DOUBTS = 10
+
+
+def read_csv(source: Source, options: ReadOptions) -> Dataset:
+    layout = find_layout(source, options)
+    try:
+        rows = plain_rows(source.text, layout.dialect, layout.skipped_lines)
+    except QuoteError as error:
+        raise unclosed_quote(source, error.line) from None
+    typer = ColumnTyper(options.decimal or _decimal_sign(layout), options.decimal is not None)
+    table = Table(source.name, rows, len(layout.names), typer.point or ".", zeros_make_codes=True)
+    texts = _scan(source, table, _seems_text(layout))
+    kept, notices = _columns_with_data(layout.names, table, texts)
+    names = _named(layout.names, kept)
+    wanted = {kept[position]: attribute for position, attribute in options.wanted(names).items()}
+    if forced := [column for column, each in wanted.items() if each.kind != "numeric" and not table.as_text[column]]:
+        texts = _scan(source, table, table.as_text | np.isin(np.arange(len(layout.names)), forced))
+    attributes, meanings = [], {}
+    for column, name in zip(kept, names, strict=True):
+        if not table.as_text[column]:
+            attributes.append(Attribute(name))
+            continue
+        cells = texts.get(column, [])
+        try:
+            attribute, values = typer.read(name, wanted.get(column), [_said(cell, layout.dialect) for cell in cells])
+        except BadCellError as error:
+            raise source.error(table.line_of(column, cells[error.position]), error.message) from None
+        for code, position, message in typer.doubts if len(notices) < _MOST_DOUBTS else ():
+            notices.append(Notice(code, str(source.error(table.line_of(column, cells[position]), message))))
+        attributes.append(attribute)
+        meanings[column] = dict(zip(cells, values, strict=True))
+    table.settle(meanings)
+    matrix = table.values[kept[0] : kept[-1] + 1] if kept[-1] - kept[0] == len(kept) - 1 else table.values[kept]
+    said = (*source.notices, *layout.notices, *notices)
+    return Dataset(stem(source.name), tuple(attributes), matrix, np.ones(matrix.shape[1]), (), said, types_declared=False)
+
+
+def _decimal_sign(layout: Layout) -> str | None:
+    evident = evident_points(itertools.islice(itertools.chain.from_iterable(layout.sample), 2000))
+    return evident.pop() if len(evident) == 1 else "." if layout.dialect.separator == "," else None
+
+
+def _seems_text(layout: Layout) -> Mask:
+    """A guess from the first row, which saves scanning most files twice."""
+    first = [*layout.sample[0], *[""] * len(layout.names)] if layout.sample else [""] * len(layout.names)
+    return np.array([
+        not (cell[-1:].isdigit() and cell[:1] in "-123456789" and cell[1:].replace(".", "").isdigit())
+        and not (is_missing_word(cell) or looks_numeric(cell))
+        for cell in first[: len(layout.names)]
+    ])  # fmt: skip
+
+
+def _scan(source: Source, table: Table, as_text: Mask) -> dict[int, list[bytes]]:
+    """Scan until every column with more than plain numbers and missing values has been read as text."""
+    while True:
+        table.scan(as_text)
+        for block in table.blocks:
+            if block.misfit >= 0:
+                cells = block.text[block.misfit : block.text.index(b"\n", block.misfit)].count(block.separator) + 1
+                advice = "Fill in or remove the row" if cells < len(as_text) else "Quote a cell that holds the separator"
+                message = f"the row has {counted(cells, 'cell')}, but the table has {counted(len(as_text), 'column')}."
+                raise source.error(block.line_at(block.misfit), f"{message} {advice}, or pass --separator.")
+        texts = table.texts()
+        mixed = [
+            column
+            for column, cells in texts.items()
+            if not as_text[column] and not all(is_missing_word(cell_text(cell)[0]) for cell in cells)
+        ]
+        if not mixed:
+            return texts
+        as_text[mixed] = True
+
+
+def _said(cell: bytes, dialect: Dialect) -> str | None:
+    text, verbatim = cell_text(cell)
+    if verbatim:
+        return text
+    text = text.strip()
+    return None if text in ("", "?") or (text == "NA" and dialect.quotes_text and not dialect.quotes_all) else text
+
+
+def _columns_with_data(names: list[str], table: Table, texts: dict[int, list[bytes]]) -> tuple[list[int], list[Notice]]:
+    """All but an unnamed row counter in front, and columns with neither name nor values."""
+    kept = [
+        column
+        for column, name in enumerate(names)
+        if name or table.as_text[column] or texts.get(column) != [b""] or not np.isnan(table.values[column]).all()
+    ] or [0]
+    notices = []
+    if len(kept) < len(names):
+        notices.append(Notice("empty-columns", f"Dropped {counted(len(names) - len(kept), 'column')} with no name and no values."))
+    if any(names) and len(kept) > 1 and not names[kept[0]] and not table.as_text[kept[0]] and _counts(table.values[kept[0]]):
+        notices.append(Notice("index-column", "Dropped the first column, which has no name and only counts the rows."))
+        kept = kept[1:]
+    return kept, notices
+
+
+def _counts(values: Floats) -> bool:
+    return len(values) > 0 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _named(names: list[str], kept: list[int]) -> list[str]:
+    taken, named = set(names), []
+    for column in kept:
+        name = names[column] or f"att{column + 1}"
+        while not names[column] and name in taken:
+            name += "_"
+        named.append(name)
+    return named

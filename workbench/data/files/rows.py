@@ -1,0 +1,104 @@
+"""Plain rows to a table of numbers, a block per thread. Both formats bring their rows to this form first."""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from workbench.data.arrays import Mask
+from workbench.kernels.scan import Scanner, recode
+from workbench.runtime.memory import require_memory
+from workbench.runtime.threads import parallel_map
+
+# Bytes that UTF-8 never uses, so they cannot be mistaken for part of a value.
+SEPARATOR, LINE_BREAK, VERBATIM = b"\xff", b"\xfe", b"\xfd"
+
+_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE | re.ASCII)
+
+
+def parse_number(text: str) -> float | None:
+    return float(text) if _NUMBER.fullmatch(text.strip()) else None
+
+
+@dataclass(eq=False)
+class Block:
+    """Whole lines: `text[start:stop]`."""
+
+    text: bytes
+    start: int
+    stop: int
+    separator: bytes
+    comment: bytes = b""
+    origin: "Block | None" = None
+    """What this block was rewritten from, line for line."""
+    rows: range = range(0)
+    misfit: int = -1
+    found: list[tuple[int, bytes, int]] = field(default_factory=list)
+
+    def line_at(self, offset: int) -> int:
+        """The physical line. Counting is slow, so this is for errors."""
+        before = self.origin.line_at(self.origin.start) - 1 if self.origin else 0
+        return before + self.text.count(b"\n", 0, offset) + 1
+
+
+class Table:
+    """`values[column, row]`. After `scan`, the text columns hold placeholders until `settle` gives them meanings."""
+
+    def __init__(self, name: str, whole: Block, width: int, point: str = ".", zeros_make_codes: bool = False) -> None:
+        self._numbers = (point, zeros_make_codes)
+        self.blocks = _cut(whole, width)
+        counts = parallel_map(lambda block: self._scanner(block).count_rows(), self.blocks)
+        for block, stop, count in zip(self.blocks, itertools.accumulate(counts), counts, strict=True):
+            block.rows = range(stop - count, stop)
+        advice = "Work on fewer rows or columns."
+        require_memory(8 * width * sum(counts), f"{name}: {sum(counts):,} rows of {width:,} columns", advice)
+        self.values = np.empty((width, sum(counts)))
+        self.as_text = np.zeros(width, bool)
+
+    def scan(self, as_text: Mask, repair: Callable[[Block], Block | None] = lambda _: None) -> None:
+        """`repair` may answer a scanned block with a rewritten one, to be scanned in its place."""
+        self.as_text = as_text.copy()
+
+        def scan_block(block: Block) -> Block:
+            scanner = self._scanner(block)
+            block.misfit = scanner.scan(self.as_text.view(np.uint8), self.values, block.rows.start)
+            block.found = scanner.found()
+            return scan_block(repaired) if (repaired := repair(block)) else block
+
+        self.blocks = parallel_map(scan_block, self.blocks, "Reading")
+
+    def texts(self) -> dict[int, list[bytes]]:
+        """By column, in order of appearance: the distinct cells of a text column, or those that are no plain number."""
+        texts: dict[int, dict[bytes, None]] = {}
+        for block in self.blocks:
+            for column, text, _ in block.found:
+                texts.setdefault(column, {})[text] = None
+        return {column: list(distinct) for column, distinct in texts.items()}
+
+    def line_of(self, column: int, text: bytes) -> int:
+        """Where one of `texts` first stands."""
+        places = (block.line_at(found[2]) for block in self.blocks for found in block.found if found[:2] == (column, text))
+        return next(places)
+
+    def settle(self, meanings: Mapping[int, Mapping[bytes, float]]) -> None:
+        def settle_block(block: Block) -> None:
+            table = np.array([meanings[column][text] if column in meanings else math.nan for column, text, _ in block.found], float)
+            recode(self.values, self.as_text.view(np.uint8), block.rows.start, block.rows.stop, table)
+
+        parallel_map(settle_block, self.blocks)
+
+    def _scanner(self, block: Block) -> Scanner:
+        return Scanner(block.text, block.start, block.stop, block.separator, block.comment, *self._numbers)
+
+
+def _cut(whole: Block, width: int) -> list[Block]:
+    size = max(2**19, width * 500, min((whole.stop - whole.start) // 16, 2**22))
+    blocks, start = [], whole.start
+    while start < whole.stop:
+        stop = whole.text.find(b"\n", start + size, whole.stop) + 1 or whole.stop
+        blocks.append(Block(whole.text, start, stop, whole.separator, whole.comment))
+        start = stop
+    return blocks

@@ -1,0 +1,57 @@
+"""Rows as points: numbers scaled to their training range, and laid out for the distance kernel."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.kernels import neighbours
+from workbench.runtime.threads import blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    low: Floats
+    high: Floats
+    is_nominal: Mask
+
+    @staticmethod
+    def of(x: Floats, arities: Ints) -> "Ranges":
+        return Ranges(np.fmin.reduce(x, axis=1), np.fmax.reduce(x, axis=1), arities > 0)
+
+    def points(self, x: Floats) -> Floats:
+        """`x[predictor, row]` as `[row, predictor]`. A number without a range scales to 0; labels stay as they are."""
+        is_flat = ~(self.high > self.low) & ~self.is_nominal
+        low = np.where(self.is_nominal | is_flat, 0, self.low)
+        high = np.where(self.is_nominal | is_flat, 1, self.high)
+        points = np.empty(x.shape[::-1])
+        with np.errstate(over="ignore"):
+            half = np.where(np.isinf(high - low), 0.5, 1.0)
+            np.multiply(x.T, np.where(is_flat, 0, half), out=points)
+            points -= low * half
+            points /= high * half - low * half
+        return np.clip(points, -1e100, 1e100, out=points)
+
+
+def term_kinds(points: Floats, is_nominal: Mask) -> Ints:
+    return ints(np.where(is_nominal, neighbours.NOMINAL, np.isnan(points).any(axis=0) * neighbours.GAPPY))
+
+
+def space(points: Floats, kinds: Ints, unknown: Floats, squared: bool) -> neighbours.Space:
+    """`unknown` is each nominal predictor's difference from a missing value."""
+    count, width = points.shape
+    full, rest = divmod(count, neighbours.LANES)
+    size = (full + bool(rest)) * width * neighbours.LANES
+    memory = np.empty(size + 8)
+    start = -memory.ctypes.data % 64 // 8  # a vector that straddles two cache lines takes twice as long to load
+    tiles = memory[start : start + size].reshape(full + bool(rest), width, neighbours.LANES)
+    tiles[:full] = points[: count - rest].reshape(full, neighbours.LANES, width).transpose(0, 2, 1)
+    if rest:
+        tiles[full, :, :rest], tiles[full, :, rest:] = points[-rest:].T, points[-1][:, None]
+    return neighbours.Space(tiles, count, kinds, unknown, squared)
+
+
+def query_blocks(queries: int, references: int, width: int) -> list[slice]:
+    """Enough queries to pay for fetching each tile, and few enough to stay in cache."""
+    cost = references * max(width, 1)
+    return blocks(queries, cost, least=max(48 * cost, 2e6), most=max(128 * cost, 2e6))

@@ -1,0 +1,41 @@
+"""Stored values as people write them."""
+
+import numpy as np
+
+from workbench.data.arrays import Floats
+from workbench.data.dataset import Attribute
+
+
+def number_text(number: float) -> str:
+    """The shortest spelling that reads back as the same number."""
+    return repr(float(number)).removesuffix(".0").replace("inf", "Infinity")
+
+
+def number_texts(numbers: Floats, missing: str) -> list[str]:
+    """`number_text` of many, spelt in one call."""
+    spelt = repr(numbers.tolist())[1:-1] + ", "
+    return spelt.replace(".0, ", ", ").replace("inf", "Infinity").replace("nan", missing).split(", ")[: len(numbers)]
+
+
+def plain_values(attribute: Attribute, values: Floats) -> list[str | float | None]:
+    """Labels and dates as text, numbers as they are, None for missing."""
+    cells: list[str] | list[float] = values.tolist()
+    if attribute.has_labels:
+        labels = (*attribute.labels, "")
+        cells = [labels[code] for code in np.nan_to_num(values, nan=-1).astype(np.intp).tolist()]
+    elif attribute.kind == "date":
+        from workbench.data.files.dates import iso_texts
+
+        cells = iso_texts(values)
+    return [None if missing else cell for cell, missing in zip(cells, np.isnan(values).tolist(), strict=True)]
+
+
+def value_texts(attribute: Attribute, values: Floats) -> list[str | None]:
+    return [number_text(cell) if isinstance(cell, float) else cell for cell in plain_values(attribute, values)]
+
+
+def short_text(attribute: Attribute, value: float) -> str:
+    """A threshold or a typical value, for people to read."""
+    if attribute.kind == "numeric":
+        return f"{value:.10g}"
+    return str(plain_values(attribute, np.array([value]))[0]).removesuffix("T00:00:00" * (attribute.kind == "date"))

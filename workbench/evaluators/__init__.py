@@ -1,0 +1,1 @@
+"""What an attribute, or a subset of attributes, is worth."""

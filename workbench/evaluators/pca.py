@@ -1,0 +1,83 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from workbench.classifiers.base import Listing
+from workbench.data.arrays import Floats, Ints, Mask, by_row
+from workbench.data.dataset import Attribute
+from workbench.data.encoding import Encoding
+from workbench.data.examples import Examples
+from workbench.data.spectrum import principal_axes
+from workbench.data.stored import require
+from workbench.evaluators.base import Ranked, Transformer
+from workbench.schemes.options import Accepts, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrincipalComponents(Transformer):
+    """Replace the attributes by the few directions that hold most of their variance.
+
+    Gaps take the mean or mode, and labels become 0/1 columns; the class is never used. --top keeps that many
+    components, and --threshold those whose eigenvalue is above it.
+    Jolliffe (2002), Principal Component Analysis.
+    """
+
+    accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+
+    variance: float = option(0.95, "Share of the variance to keep.", above=0, max=1)
+    matrix: Literal["correlation", "covariance"] = option("correlation", "covariance leaves the attributes in their own units.")
+    original: bool = option(False, "Transform back to the original space, without the weakest components.")
+
+    def fit(self, data: Examples) -> "Projection":
+        encoding, z = Encoding.fit(data, "standard" if self.matrix == "correlation" else "common")
+        variances, axes = principal_axes(z, data.weights)
+        unit = float(encoding.scales[0]) if self.matrix == "covariance" and len(z) else 1.0
+        return Projection(encoding, axes, variances, variances / variances.sum(), unit, self.variance, self.original)
+
+
+@dataclass(frozen=True, eq=False)
+class Projection(Ranked):
+    encoding: Encoding
+    axes: Floats
+    variances: Floats
+    """In squares of `unit`."""
+    shares: Floats
+    unit: float
+    wanted: float
+    original: bool
+
+    @property
+    def eigenvalues(self) -> list[float]:
+        return [variance * self.unit * self.unit for variance in self.variances.tolist()]
+
+    def leading(self, top: int | None, threshold: float | None) -> "Projection":
+        count = top or int(np.searchsorted(np.cumsum(self.shares), self.wanted - 1e-12)) + 1
+        if threshold is not None:
+            count = sum(value > threshold for value in self.eigenvalues[:top])
+        return replace(self, axes=self.axes[:count], variances=self.variances[:count], shares=self.shares[:count])
+
+    def apply(self, data: Examples) -> Examples:
+        values, scales = by_row(self.encoding.apply(data).T, self.axes), np.array(self.unit)
+        if self.original:
+            values, scales = by_row(values, self.axes.T), self.encoding.scales
+        with np.errstate(over="ignore"):
+            values = np.nan_to_num(values * scales + (self.encoding.centres if self.original else 0))
+        return data.with_predictors(self.attributes(data.attributes), values.T)
+
+    def attributes(self, inputs: Sequence[Attribute]) -> tuple[Attribute, ...]:
+        names = self.encoding.names(inputs) if self.original else [f"pc{i + 1}" for i in range(len(self.axes))]
+        return tuple(map(Attribute, names))
+
+    def describe(self, inputs: Sequence[Attribute]) -> list[Listing]:
+        header = ("attribute", *(f"pc{i + 1}" for i in range(len(self.axes))))
+        rows = [(name, *row) for name, row in zip(self.encoding.names(inputs), self.axes.T.tolist(), strict=True)]
+        return [Listing("Loadings", header, rows)]
+
+    def verify(self, arities: Ints) -> Ints:
+        require(self.axes.shape[1:] == (self.encoding.verify(arities),))
+        return np.zeros(self.axes.shape[self.original], np.int32)
+
+    def uses(self, width: int, outputs: Mask) -> Mask:
+        return self.encoding.uses(width) & outputs.any()

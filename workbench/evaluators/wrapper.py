@@ -1,0 +1,113 @@
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from workbench.classifiers.base import Classifier, Trial
+from workbench.data.arrays import Bits, Floats, Ints, Mask, magnitude
+from workbench.data.examples import Examples
+from workbench.evaluators.base import Merit, SubsetEvaluator
+from workbench.runtime.threads import blocks, parallel_map
+from workbench.schemes.options import Accepts, option
+from workbench.validation.folds import repeated
+from workbench.validation.metrics import Metric, Outcome
+
+_MOST_REPEATS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wrapper(SubsetEvaluator):
+    """Judge a subset by cross-validating a classifier on it.
+
+    The cross-validation is run two to five times, until the errors agree. The best merit found is optimistic, since
+    the search chose it: for an honest score, pass -c.
+    Kohavi and John (1997), Wrappers for feature subset selection.
+    """
+
+    accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+
+    classifier: Classifier | None = option(None, "By default the command's; else nb, or reptree for a numeric class.")
+    folds: int = option(5, "Folds.", min=2)
+    metric: str | None = option(None, "Such as macro_f1, auc or rmse; by default accuracy, or rmse for a numeric class.")
+    agreement: float = option(0.01, "Repeat while the errors' deviation is above this share of their mean; below 0, never.")
+    seed: int = option(1, "Decides the folds.")
+
+    def refuse(self, data: Examples) -> None:
+        super().refuse(data)
+        Metric.parse(self.metric, data.target)
+
+    def learner(self, data: Examples) -> Classifier:
+        return self.classifier or Classifier.parse("reptree" if data.is_regression else "nb")
+
+    def fit(self, data: Examples) -> "WrapperMerit":
+        return WrapperMerit(self, data)
+
+
+class WrapperMerit(Merit):
+    """Every subset meets the same folds, so each fold is set up once."""
+
+    def __init__(self, wrapper: Wrapper, data: Examples) -> None:
+        self.data, self.classifier, self.agreement = data, wrapper.learner(data), wrapper.agreement
+        self.metric = Metric.parse(wrapper.metric, data.target)
+        self._folds = repeated(data, wrapper.folds, wrapper.seed)
+        self._trials: list[list[Trial]] = []
+        self._steps: dict[bytes, Floats] = {}
+        self.most_subsets = int(1e12 / (_MOST_REPEATS * sum(trial.cost for trial in self._repeat(0)) * 3))
+
+    def of(self, subsets: Bits) -> Floats:
+        def unpacked(block: slice) -> Mask:
+            return np.unpackbits(subsets[block], axis=1, count=self.data.width, bitorder="little").view(bool)
+
+        return np.concatenate([self._merits(unpacked(block), None) for block in self._batches(len(subsets))])
+
+    def flipped(self, parent: Mask, flips: Ints) -> Floats:
+        key = parent.tobytes() + flips.tobytes()  # BestFirst may expand a subset twice
+        if key not in self._steps:
+            positions = np.arange(len(parent))
+            batches = (parent ^ (flips[block, None] == positions) for block in self._batches(len(flips)))
+            self._steps[key] = np.concatenate([np.empty(0), *(self._merits(batch, parent) for batch in batches)])
+        return self._steps[key]
+
+    def _batches(self, count: int) -> list[slice]:
+        return blocks(count, len(self.data) * self.data.outputs + self.data.width, 4e6, 4e6)
+
+    def _repeat(self, number: int) -> list[Trial]:
+        while len(self._trials) <= number:
+            self._trials.append(parallel_map(lambda fold: self.classifier.trial(*fold.of(self.data)), next(self._folds)))
+        return self._trials[number]
+
+    def _merits(self, subsets: Mask, parent: Mask | None) -> Floats:
+        errors, runs = np.zeros((_MOST_REPEATS, len(subsets))), np.zeros(len(subsets), int)
+        unsettled, done = np.arange(len(subsets)), 0
+        while len(unsettled) and done < (_MOST_REPEATS if self.agreement >= 0 else 1):
+            numbers = range(done, done + 1 + (done == 0 and self.agreement >= 0))
+            errors[numbers.start : numbers.stop, unsettled] = self._errors(subsets[unsettled], parent, numbers)
+            done = runs[unsettled] = numbers.stop
+            so_far = errors[:done, unsettled] / magnitude(errors[:done, unsettled].T)
+            unsettled = unsettled[so_far.std(axis=0) > self.agreement * so_far.mean(axis=0)]
+        mean = sum(errors) / runs
+        return np.asarray(-mean if self.metric.sign < 0 else 1 - mean)
+
+    def _errors(self, subsets: Mask, parent: Mask | None, repeats: range) -> Floats:
+        """`[repeat, subset]`: the metric if lower is better, else 1 less the metric."""
+        trials = [self._repeat(number) for number in repeats]
+        pieces = blocks(len(subsets), trials[0][0].cost, least=5e6)
+        by_count = self.metric.name == "accuracy"
+
+        def run(task: tuple[Trial, slice]) -> Floats:
+            trial, block = task
+            if by_count:
+                return (trial.decide(subsets[block], parent) != trial.test.classes) @ trial.test.weights
+            return trial.predict(subsets[block], parent)
+
+        results = iter(parallel_map(run, [(trial, block) for folds in trials for trial in folds for block in pieces]))
+        errors = []
+        for folds in trials:
+            by_fold = [np.concatenate([next(results) for _ in pieces]) for _ in folds]
+            errors.append(sum(by_fold) / self.data.weights.sum() if by_count else self._judged(folds, by_fold))
+        return np.array(errors)
+
+    def _judged(self, folds: list[Trial], predictions: list[Floats]) -> Floats:
+        truth = Outcome.pooled([Outcome.of(each[0], trial.train, trial.test) for trial, each in zip(folds, predictions, strict=True)])
+        scores = np.array(parallel_map(lambda each: self.metric.of(replace(truth, predicted=each)), np.concatenate(predictions, axis=1)))
+        return np.nan_to_num(scores, nan=1e300) if self.metric.sign < 0 else 1 - np.nan_to_num(scores)

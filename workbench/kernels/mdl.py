@@ -1,0 +1,98 @@
+"""Fayyad and Irani's discretisation: split by entropy while the gain pays for describing the cut."""
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import log2
+from cython.cimports.workbench.kernels.cells import Cells, Item
+
+
+def discretise(ranks, columns: cython.const[cython.int][::1], items: Item[::1], classes: int, bins: cython.int[:, ::1]) -> list:
+    """Fill `bins[column, item]`, from 1, with 0 for missing. Returns the cuts as (column, value below, value above).
+
+    A nominal column's bins are its labels.
+    """
+    codes: cython.const[cython.int][:, ::1] = ranks.codes
+    levels: cython.const[cython.double][:, ::1] = ranks.levels
+    counts: cython.const[cython.int][::1] = ranks.counts
+    arities: cython.const[cython.int][::1] = ranks.arities
+    cells: Cells = Cells(items.shape[0], classes)
+    cells.whole = not (items.base["weight"] % 1).any()
+    bin_of: cython.int[::1] = np.zeros(codes.shape[1] + 2, np.int32)
+    pending: cython.Py_ssize_t[::1] = np.empty(items.shape[0] + 1, np.intp)
+    found = []
+    with cython.nogil:
+        for j in range(columns.shape[0]):
+            column = columns[j]
+            if arities[column]:
+                for i in range(items.shape[0]):
+                    bins[j, i] = codes[column, items[i].row]
+                continue
+            rank: cython.int = 1
+            current: cython.int = 1
+            depth: cython.Py_ssize_t = cells.collect(cython.address(codes[column, 0]), cython.address(items[0]), items.shape[0])
+            first, pending[0] = cells.first, cells.last
+            while depth:  # intervals are finished from the left; `pending` holds the ends of those still open
+                middle = accepted_cut(cells, first, pending[depth - 1])
+                if middle:
+                    pending[depth] = middle
+                    depth += 1
+                    continue
+                depth -= 1
+                first = pending[depth]
+                if depth:
+                    below, above = cells.cells[first - 1].rank, cells.cells[first].rank
+                    while rank <= below:
+                        bin_of[rank] = current
+                        rank += 1
+                    current += 1
+                    with cython.gil:
+                        found.append((j, levels[column, below], levels[column, above]))
+            for later in range(rank, counts[column] + 1):
+                bin_of[later] = current
+            for i in range(items.shape[0]):
+                bins[j, i] = bin_of[codes[column, items[i].row]]
+    return found
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def accepted_cut(cells: Cells, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """The first cell after the best cut of an interval, or 0 if no cut is worth its description."""
+    candidates = cells.thresholds(first, last)
+    if candidates == 0:
+        return 0
+    weight, impurity = cells.known, cells.impurity
+    noise = 1e-12 * weight
+    best: cython.Py_ssize_t = 0
+    cost = cells.cuts[0].cost
+    for i in range(1, candidates):
+        if cells.cuts[i].cost < cost - noise:
+            best, cost = i, cells.cuts[i].cost
+    middle = cells.cuts[best].position + 1
+    present = classes_present(cells)
+    delta = (log2(3.0**present - 2) if present < 100 else present * log2(3.0)) - weighted_entropy(cells)
+    cells.weigh(first, middle)
+    delta += weighted_entropy(cells)
+    cells.weigh(middle, last)
+    delta += weighted_entropy(cells)
+    gain = impurity - cost
+    return middle if gain > noise and gain > log2(candidates) + delta else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def classes_present(cells: Cells) -> cython.double:
+    present: cython.int = 0
+    for label in range(cells.classes):
+        present += cells.totals[label] > 0
+    return present
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def weighted_entropy(cells: Cells) -> cython.double:
+    """Of the cells last weighed: their entropy times the number of their classes."""
+    return classes_present(cells) * cells.impurity / cells.known

@@ -1,0 +1,280 @@
+"""Distances between rows, and the searches for near rows that kNN, ReliefF and LOESS make.
+
+Reference rows lie in tiles `[tile, attribute, lane]` of 64, so that one vector step serves many pairs while each
+pair's terms are still added in attribute order. Numbers are already scaled to their range.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import INFINITY, fabs, sqrt
+
+LANES = 64
+COMPLETE, GAPPY, NOMINAL = 0, 1, 2
+UNIFORM, INVERSE, SIMILARITY = 0, 1, 2
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def farthest(value: cython.double) -> cython.double:
+    """The difference from a missing number: as large as it could be."""
+    return max(value, 1 - value) if value == value else 1.0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def power(difference: cython.double, squared: cython.bint) -> cython.double:
+    return difference * difference if squared else fabs(difference)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def add_term(
+    sums: cython.p_double, lanes: cython.p_const_double, value: cython.double, kind: cython.int, unknown: cython.double, squared: cython.bint
+) -> cython.void:
+    """Add one attribute's differences between a query's value and a tile's. `unknown` is that of a missing label."""
+    if kind == 2:
+        other = 1.0 if value == value else unknown
+        for i in range(64):
+            sums[i] += (0.0 if lanes[i] == value else other) if lanes[i] == lanes[i] else unknown
+    elif value != value:
+        for i in range(64):
+            sums[i] += power(farthest(lanes[i]), squared)
+    elif kind == 1:
+        other = farthest(value)
+        for i in range(64):
+            sums[i] += power(value - lanes[i] if lanes[i] == lanes[i] else other, squared)
+    else:
+        for i in range(64):
+            sums[i] += power(value - lanes[i], squared)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def least(sums: cython.p_const_double) -> cython.double:
+    low = cython.declare(cython.double[8])
+    for i in range(8):
+        low[i] = min(
+            min(min(sums[i], sums[i + 8]), min(sums[i + 16], sums[i + 24])),
+            min(min(sums[i + 32], sums[i + 40]), min(sums[i + 48], sums[i + 56])),
+        )
+    return min(min(min(low[0], low[4]), min(low[1], low[5])), min(min(low[2], low[6]), min(low[3], low[7])))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def kth_least(values: cython.p_const_double, count: cython.Py_ssize_t, k: cython.Py_ssize_t, heap: cython.p_double) -> cython.double:
+    """Infinite if there are fewer than k."""
+    for i in range(k):
+        heap[i] = INFINITY
+    for i in range(count):
+        value: cython.double = values[i]
+        if value < heap[0]:
+            at: cython.Py_ssize_t = 0
+            while 2 * at + 1 < k:
+                child: cython.Py_ssize_t = 2 * at + 1 + (2 * at + 2 < k and heap[2 * at + 2] > heap[2 * at + 1])
+                if heap[child] <= value:
+                    break
+                heap[at], at = heap[child], child
+            heap[at] = value
+    return heap[0]
+
+
+@cython.final
+@cython.cclass
+class Space:
+    tiles: cython.const[cython.double][:, :, ::1]
+    kinds: cython.const[cython.int][::1]
+    unknown: cython.const[cython.double][::1]
+    count: cython.Py_ssize_t
+    squared: cython.bint
+
+    def __init__(self, tiles, count, kinds, unknown, squared) -> None:
+        """The lanes past `count` repeat the last row."""
+        self.tiles, self.count, self.kinds, self.unknown, self.squared = tiles, count, kinds, unknown, squared
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_terms(
+        self, sums: cython.p_double, tile: cython.Py_ssize_t, query: cython.p_const_double, attributes: cython.p_const_int, count: cython.Py_ssize_t, fresh: cython.bint
+    ) -> cython.void:
+        """Add these attributes' terms to `sums`, or if `fresh` to zero."""
+        held = cython.declare(cython.double[64])  # a local array can live in registers
+        lanes = cython.address(self.tiles[tile, 0, 0])
+        for i in range(64):
+            held[i] = 0.0 if fresh else sums[i]
+        if self.squared:
+            for k in range(count):
+                j = attributes[k]
+                add_term(held, lanes + 64 * j, query[j], self.kinds[j], self.unknown[j], True)
+        else:
+            for k in range(count):
+                j = attributes[k]
+                add_term(held, lanes + 64 * j, query[j], self.kinds[j], self.unknown[j], False)
+        for i in range(64):
+            sums[i] = held[i]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def measure(self, tile: cython.Py_ssize_t, queries: cython.const[cython.double][:, ::1], attributes: cython.const[cython.int][::1], sums: cython.double[:, ::1]) -> cython.void:
+        """`sums[query, lane]`, a stretch of attributes at a time so that it stays in the fastest cache."""
+        count = attributes.shape[0]
+        for start in range(0, max(count, 1), 64):
+            for q in range(queries.shape[0]):
+                first = cython.address(attributes[start]) if count else cython.NULL
+                self.add_terms(cython.address(sums[q, 0]), tile, cython.address(queries[q, 0]), first, min(64, count - start), start == 0)
+
+    def distances(self, queries: cython.const[cython.double][:, ::1]) -> np.ndarray:
+        """`[query, row]`."""
+        result = np.empty((queries.shape[0], self.tiles.shape[0] * 64))
+        out: cython.double[:, ::1] = result
+        sums: cython.double[:, ::1] = np.empty((queries.shape[0], 64))
+        attributes: cython.int[::1] = np.arange(self.kinds.shape[0], dtype=np.int32)
+        with cython.nogil:
+            for tile in range(self.tiles.shape[0]):
+                self.measure(tile, queries, attributes, sums)
+                for q in range(queries.shape[0]):
+                    for i in range(64):
+                        out[q, tile * 64 + i] = sums[q, i]
+        return result[:, : self.count]
+
+    def bounds(
+        self, queries: cython.const[cython.double][:, ::1], parent: cython.const[cython.int][::1], flips: cython.const[cython.int][::1], signs: cython.const[cython.double][::1]
+    ) -> np.ndarray:
+        """`[flip, query, tile]`: the least distance in each tile, over `parent` with one attribute's term added or taken off.
+
+        With no flips, over `parent` itself.
+        """
+        result = np.empty((max(flips.shape[0], 1), queries.shape[0], self.tiles.shape[0]))
+        out: cython.double[:, :, ::1] = result
+        sums: cython.double[:, ::1] = np.empty((queries.shape[0], 64))
+        term = cython.declare(cython.double[64])
+        with cython.nogil:
+            for tile in range(self.tiles.shape[0]):
+                self.measure(tile, queries, parent, sums)
+                for q in range(0 if flips.shape[0] else queries.shape[0]):
+                    out[0, q, tile] = least(cython.address(sums[q, 0]))
+                for f in range(flips.shape[0]):
+                    j, sign = flips[f], signs[f]
+                    for q in range(queries.shape[0]):
+                        for i in range(64):
+                            term[i] = 0
+                        add_term(term, cython.address(self.tiles[tile, j, 0]), queries[q, j], self.kinds[j], self.unknown[j], True)
+                        for i in range(64):
+                            term[i] = sums[q, i] + sign * term[i]
+                        out[f, q, tile] = least(term)
+        return result
+
+    def vote(
+        self,
+        queries: cython.const[cython.double][:, ::1],
+        attributes: cython.const[cython.int][::1],
+        bounds: cython.const[cython.double][:, ::1],
+        slack: cython.const[cython.double][::1],
+        ballots: cython.const[cython.double][:, ::1],
+        rules: cython.const[cython.int][:, ::1],
+        out: cython.double[:, :, ::1],
+    ) -> None:
+        """Add to `out[rule, query]` the votes of the k nearest rows, and of all tied with the last.
+
+        `bounds`, right to within each query's `slack`, rule most tiles out; the rest are measured in attribute order.
+        A rule is (k, weighting). A ballot is (output, amount, weight); the last output collects the weights.
+        """
+        most: cython.Py_ssize_t = min(np.asarray(rules)[:, 0].max(), self.count)
+        heap: cython.double[::1] = np.empty(most)
+        near: cython.double[::1] = np.empty(self.count + 1)
+        rows: cython.int[::1] = np.empty(self.count + 1, np.int32)
+        sums = cython.declare(cython.double[64])
+        width, tiles, last = attributes.shape[0], self.tiles.shape[0], out.shape[2] - 1
+        first = cython.address(attributes[0]) if width else cython.NULL
+        with cython.nogil:
+            for q in range(queries.shape[0]):
+                reach = kth_least(cython.address(bounds[q, 0]), tiles, most, cython.address(heap[0])) * (1 + 1e-12) + slack[q]
+                found: cython.Py_ssize_t = 0
+                for tile in range(tiles):
+                    if not bounds[q, tile] > reach:
+                        self.add_terms(sums, tile, cython.address(queries[q, 0]), first, width, True)
+                        for i in range(min(64, self.count - tile * 64)):
+                            near[found], rows[found] = sums[i], tile * 64 + i
+                            found += not sums[i] > reach
+                for r in range(rules.shape[0]):
+                    limit = kth_least(cython.address(near[0]), found, min(rules[r, 0], most), cython.address(heap[0]))
+                    for i in range(found):
+                        if near[i] <= limit:
+                            weight: cython.double = ballots[rows[i], 2]
+                            if rules[r, 1]:
+                                distance = sqrt(near[i] / max(width, 1))
+                                weight *= 1 / (distance + 0.001) if rules[r, 1] == 1 else max(1 - distance, 0.0)
+                            out[r, q, cython.cast(cython.int, ballots[rows[i], 0])] += weight * ballots[rows[i], 1]
+                            out[r, q, last] += weight
+
+    def nearest(self, queries: cython.const[cython.double][:, ::1], selves: cython.const[cython.int][::1], k: cython.Py_ssize_t) -> tuple:
+        """ReliefF's neighbours of each query but `selves[query]`: `[query, slot]` of rows (-1: none) and of distances.
+
+        Rows enter in order; once the slots are full, a nearer row takes the first slot among the farthest.
+        """
+        found, apart = np.full((queries.shape[0], k), -1, np.int32), np.full((queries.shape[0], k), np.inf)
+        rows: cython.int[:, ::1] = found
+        distances: cython.double[:, ::1] = apart
+        worst: cython.int[::1] = np.zeros(queries.shape[0], np.int32)
+        sums: cython.double[:, ::1] = np.empty((queries.shape[0], 64))
+        attributes: cython.int[::1] = np.arange(self.kinds.shape[0], dtype=np.int32)
+        nearer = cython.declare(cython.int[65])
+        with cython.nogil:
+            for tile in range(self.tiles.shape[0]):
+                self.measure(tile, queries, attributes, sums)
+                for q in range(queries.shape[0]):
+                    held = cython.address(distances[q, 0])
+                    slot: cython.Py_ssize_t = worst[q]
+                    limit: cython.double = held[slot]
+                    if least(cython.address(sums[q, 0])) >= limit:
+                        continue
+                    count: cython.int = 0
+                    for i in range(min(64, self.count - tile * 64)):
+                        nearer[count] = i
+                        count += sums[q, i] < limit
+                    for c in range(count):
+                        row = tile * 64 + nearer[c]
+                        if sums[q, nearer[c]] < limit and row != selves[q]:
+                            held[slot], rows[q, slot] = sums[q, nearer[c]], row
+                            slot, limit = 0, held[0]
+                            for other in range(1, k):
+                                slot = other if held[other] > limit else slot
+                                limit = max(limit, held[other])
+                    worst[q] = slot
+        return found, apart
+
+
+def add_differences(
+    points: cython.const[cython.double][:, ::1],
+    kinds: cython.const[cython.int][::1],
+    unknown: cython.const[cython.double][::1],
+    rows: cython.const[cython.int][::1],
+    neighbours: cython.const[cython.int][:, ::1],
+    weights: cython.const[cython.double][:, ::1],
+    out: cython.double[::1],
+) -> None:
+    """Add to `out[attribute]` the weighted differences between each of `rows` and its `neighbours`, in `points[row]`."""
+    with cython.nogil:
+        for q in range(rows.shape[0]):
+            for slot in range(neighbours.shape[1]):
+                weight = weights[q, slot]
+                if weight == 0:
+                    continue
+                one, two = cython.address(points[rows[q], 0]), cython.address(points[neighbours[q, slot], 0])
+                for j in range(out.shape[0]):
+                    a, b = one[j], two[j]
+                    known: cython.bint = (a == a) & (b == b)
+                    label = (1.0 if a != b else 0.0) if known else unknown[j]
+                    number = fabs(a - b) if known else farthest(a if a == a else b)
+                    out[j] += weight * (label if kinds[j] == 2 else number)

@@ -1,0 +1,49 @@
+cimport cython
+from workbench.kernels.cells cimport Item
+
+cdef enum:
+    LEAF = 0
+    THRESHOLD = 1
+    MULTIWAY = 2
+    EQUALS = 3
+
+# A node's children stand together, after it. Its prediction is `count` entries from `start`.
+cdef struct Node:
+    int test
+    int attribute
+    int child
+    int branches
+    int start
+    int count
+    double threshold
+    double weight
+    double gain
+
+cdef struct Entry:
+    int label
+    double share
+
+# The items that reach a node.
+cdef struct Part:
+    Py_ssize_t start
+    Py_ssize_t stop
+    double weight
+
+@cython.final
+cdef class Sample:
+    cdef const int[:, ::1] codes
+    cdef const double[:, ::1] levels
+    cdef const int[::1] columns, arities, counts
+    cdef const double[::1] targets
+    cdef bint regression, whole
+    cdef Py_ssize_t size
+    cdef int classes, present
+    cdef Item[::1] items
+    cdef Part[::1] parts
+    cdef int[::1] labels, routes
+    cdef double[::1] totals
+    cdef double weight, majority, mean, variance
+
+    cdef void tally(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
+    cdef int last_rank(self, int column, double threshold) noexcept nogil
+    cdef int divide(self, Node* node, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Py_ssize_t slot) except -1 nogil

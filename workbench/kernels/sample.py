@@ -1,0 +1,143 @@
+"""The training rows of a tree, and how a test divides them. Growing and pruning share this."""
+
+import cython
+import numpy as np
+from cython.cimports.workbench.kernels.cells import Item
+from cython.cimports.workbench.kernels.sample import EQUALS, LEAF, MULTIWAY, THRESHOLD, Node, Part
+
+from workbench.kernels.cells import make_items
+
+_FIELDS = [(name, "i4") for name in ("test", "attribute", "child", "branches", "start", "count")]
+NODE = np.dtype([*_FIELDS, ("threshold", "f8"), ("weight", "f8"), ("gain", "f8")])
+ENTRY = np.dtype([("label", "i4"), ("share", "f8")], align=True)
+PART = np.dtype([("start", np.intp), ("stop", np.intp), ("weight", "f8")])
+TESTS = {"leaf": LEAF, "threshold": THRESHOLD, "multiway": MULTIWAY, "equals": EQUALS}
+
+
+def enlarged(array: np.ndarray, size: int) -> np.ndarray:
+    """The same entries, with room for at least `size`."""
+    larger = np.empty(2 * size, array.dtype)
+    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)
+    return larger
+
+
+@cython.final
+@cython.cclass
+class Sample:
+    """`items` is a stack: the rows of the root, and above them those of the nodes in hand. No classes means regression."""
+
+    def __init__(self, ranks, columns, rows, y, weights, classes: int) -> None:
+        self.codes, self.levels, self.counts, self.arities = ranks
+        self.columns, self.size = columns, len(rows)
+        self.regression, self.classes = classes == 0, max(classes, 1)
+        self.targets = y if self.regression else None
+        self.whole = (np.floor(weights) == weights).all()
+        self.items = enlarged(make_items(rows, np.arange(len(rows)) if self.regression else y, weights), len(rows) + 1)
+        self.parts = np.empty(64, PART)
+        self.routes = np.empty(len(rows), np.int32)
+        self.labels, self.totals = np.zeros(self.classes + 1, np.int32), np.zeros(self.classes)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def tally(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.void:
+        """Set `weight`, and `mean` and `variance` or else `majority` and the `totals` of the `labels` present."""
+        items = cython.address(self.items[0])
+        weight: cython.double = 0
+        if self.regression:
+            origin = self.targets[items[start].label] if start < stop else 0.0
+            first: cython.double = 0
+            second: cython.double = 0
+            for i in range(start, stop):
+                value = self.targets[items[i].label] - origin
+                weight += items[i].weight
+                first += items[i].weight * value
+                second += items[i].weight * value * value
+            self.mean, self.variance = origin + first / weight, second / weight - (first / weight) * (first / weight)
+            self.weight, self.present = weight, 1
+            return
+        totals, labels = cython.address(self.totals[0]), cython.address(self.labels[0])
+        for k in range(self.present):
+            totals[labels[k]] = 0
+        present: cython.int = 0
+        for i in range(start, stop):
+            label = items[i].label
+            if totals[label] == 0:
+                labels[present] = label
+                present += 1
+            totals[label] += items[i].weight
+        self.majority = 0
+        for k in range(present):
+            weight += totals[labels[k]]
+            self.majority = max(self.majority, totals[labels[k]])
+        self.weight, self.present = weight, present
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def last_rank(self, column: cython.int, threshold: cython.double) -> cython.int:
+        """The highest rank whose value is not above the threshold."""
+        low: cython.int = 0
+        span = self.counts[column] + 1
+        while span > 1:
+            half = span >> 1
+            low += half * (self.levels[column, low + half] <= threshold)
+            span -= half
+        return low
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def divide(
+        self,
+        node: cython.pointer[Node],
+        start: cython.Py_ssize_t,
+        stop: cython.Py_ssize_t,
+        free: cython.Py_ssize_t,
+        slot: cython.Py_ssize_t,
+    ) -> cython.int:
+        """Copy each branch's items to `items[free:]`, and describe them in `parts[slot:]`.
+
+        An item without the tested value goes down every branch, its weight shared as the known weight is.
+        """
+        branches: cython.int = node.branches
+        branch: cython.int
+        if slot + branches >= self.parts.shape[0]:
+            with cython.gil:
+                self.parts = enlarged(self.parts.base, slot + branches + 1)
+        parts, routes = cython.address(self.parts[slot]), cython.address(self.routes[0]) - start
+        column = self.columns[node.attribute]
+        codes, items = cython.address(self.codes[column, 0]), cython.address(self.items[0])
+        for branch in range(branches + 1):  # the one past the last counts the missing
+            parts[branch] = Part(start=0, stop=0, weight=0)
+        last = self.last_rank(column, node.threshold) if node.test == THRESHOLD else 0
+        for i in range(start, stop):
+            code = codes[items[i].row]
+            branch = branches if code == 0 else code > last if node.test == THRESHOLD else code - 1
+            routes[i] = branch
+            parts[branch].stop += 1
+            parts[branch].weight += items[i].weight
+        missing = parts[branches].stop
+        known: cython.double = 0
+        for branch in range(branches):
+            size: cython.Py_ssize_t = parts[branch].stop + missing * (parts[branch].stop > 0)
+            parts[branch].start = parts[branch].stop = free
+            free += size
+            known += parts[branch].weight
+        if free >= self.items.shape[0]:
+            with cython.gil:
+                self.items = enlarged(self.items.base, free + 1)
+            items = cython.address(self.items[0])
+        self.whole &= missing == 0
+        for i in range(start, stop):
+            branch = routes[i]
+            if branch < branches:
+                items[parts[branch].stop] = items[i]
+                parts[branch].stop += 1
+                continue
+            for branch in range(branches):
+                if parts[branch].weight > 0:
+                    weight = max(items[i].weight * (parts[branch].weight / known), 1e-300)
+                    items[parts[branch].stop] = Item(row=items[i].row, label=items[i].label, weight=weight)
+                    parts[branch].stop += 1
+        return 0

@@ -1,0 +1,258 @@
+"""Convert plain rows of text: one line each, cells parted by one byte. Quoting is for the callers to undo."""
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import NAN, isinf
+from cython.cimports.libc.stdio import snprintf
+from cython.cimports.libc.stdlib import strtod
+from cython.cimports.libc.string import memchr
+
+Text = cython.struct(start=cython.Py_ssize_t, length=cython.int, column=cython.int, digest=cython.ulonglong)
+TEXT = np.dtype([("start", np.intp), ("length", "i4"), ("column", "i4"), ("digest", "u8")])
+TENS = cython.declare(cython.double[23], [float(10**power) for power in range(23)])
+
+
+@cython.final
+@cython.cclass
+class Scanner:
+    """Reads `text[start:stop]`, which ends with a newline."""
+
+    owner: bytes
+    text: cython.p_const_uchar
+    start: cython.Py_ssize_t
+    stop: cython.Py_ssize_t
+    separator: cython.uchar
+    comment: cython.int
+    point: cython.uchar
+    zeros_make_codes: cython.bint
+    number: cython.double
+    texts: Text[::1]
+    distinct: cython.Py_ssize_t
+    slots: cython.int[::1]
+
+    def __init__(self, text, start, stop, separator, comment, point, zeros_make_codes) -> None:
+        self.owner, self.start, self.stop = text, start, stop
+        self.text = self.owner
+        self.separator, self.comment, self.point = ord(separator), ord(comment) if comment else -1, ord(point)
+        self.zeros_make_codes = zeros_make_codes
+        self.texts, self.slots = np.empty(64, TEXT), np.zeros(256, np.int32)
+
+    def count_rows(self) -> int:
+        rows: cython.Py_ssize_t = 0
+        with cython.nogil:
+            at = self.next_row(self.start)
+            while at < self.stop:
+                rows += 1
+                at = self.next_row(self.next_line(at))
+        return rows
+
+    def scan(self, as_text: cython.const[cython.uchar][::1], values: cython.double[:, ::1], row: cython.Py_ssize_t) -> int:
+        """Fill `values[column, row:]`, and return the offset of the first line of another width, or -1.
+
+        A cell of a text column becomes its position in `found()`. Elsewhere, what is no number is noted there too,
+        and becomes NaN.
+        """
+        text = self.text
+        width = as_text.shape[0]
+        misfit: cython.Py_ssize_t = -1
+        with cython.nogil:
+            at = self.next_row(self.start)
+            while at < self.stop and misfit < 0:
+                line = at
+                for column in range(width):
+                    first = self.skip_blanks(at)
+                    at = -1 if as_text[column] else self.read_number(first)
+                    if at >= 0:
+                        values[column, row] = self.number
+                    else:
+                        at = first
+                        while text[at] != self.separator and text[at] != 10:
+                            at += 1
+                        position = self.note(column, first, at)
+                        values[column, row] = position if as_text[column] else NAN
+                    if text[at] != 10:
+                        at += 1
+                    elif column + 1 < width:
+                        misfit = line
+                        break
+                at = self.skip_empty_cells(at)
+                if text[at] != 10:
+                    misfit = line
+                row += 1
+                at = self.next_row(at + 1)
+        return misfit
+
+    def found(self) -> list:
+        """The distinct texts of each column in order of appearance, as (column, text, offset)."""
+        return [
+            (self.texts[i].column, self.owner[self.texts[i].start : self.texts[i].start + self.texts[i].length], self.texts[i].start)
+            for i in range(self.distinct)
+        ]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def next_line(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        return cython.cast(cython.p_const_uchar, memchr(self.text + at, 10, self.stop - at)) - self.text + 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def next_row(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Pass over comments and lines with no values."""
+        while at < self.stop:
+            first = self.text[self.skip_empty_cells(at)]
+            if first != 10 and first != self.comment:
+                break
+            at = self.next_line(at)
+        return at
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def skip_blanks(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        while self.text[at] <= 32 and self.text[at] != 10 and self.text[at] != self.separator:
+            at += 1
+        return at
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def skip_empty_cells(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        while (self.text[at] <= 32 and self.text[at] != 10) or self.text[at] == self.separator:
+            at += 1
+        return at
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def read_number(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Set `number`, correctly rounded, and return the end of the cell; or -1 if the cell is no plain number."""
+        text = self.text
+        negative: cython.bint = text[at] == 45
+        at += negative | (text[at] == 43)
+        first = at
+        mantissa: cython.ulonglong = 0
+        while is_digit(text[at]):
+            mantissa = mantissa * 10 + (text[at] - 48)
+            at += 1
+        digits = at - first
+        if digits > 1 and self.zeros_make_codes and text[first] == 48:
+            return -1
+        exponent: cython.Py_ssize_t = 0
+        if text[at] == self.point:
+            at += 1
+            while is_digit(text[at]):
+                mantissa = mantissa * 10 + (text[at] - 48)
+                exponent -= 1
+                at += 1
+            digits -= exponent
+        if digits == 0 or digits > 100:
+            return -1
+        last = at
+        if text[at] | 32 == 101:
+            sign: cython.int = -1 if text[at + 1] == 45 else 1
+            at += 1 + (text[at + 1] == 45 or text[at + 1] == 43)
+            power: cython.Py_ssize_t = 0
+            if not is_digit(text[at]):
+                return -1
+            while is_digit(text[at]) and power < 9999:
+                power = power * 10 + (text[at] - 48)
+                at += 1
+            exponent += sign * power
+        at = self.skip_blanks(at)
+        if text[at] != self.separator and text[at] != 10:
+            return -1
+        # Both operands are exact here, so the one operation rounds correctly (Clinger 1990).
+        if digits <= 19 and mantissa >> 53 == 0 and -22 <= exponent <= 22:
+            whole: cython.double = cython.cast(cython.longlong, mantissa)
+            self.number = whole / TENS[-exponent] if exponent <= 0 else whole * TENS[exponent]
+        else:
+            self.number = long_number(text + first, last - first, exponent)
+            if isinf(self.number):
+                return -1
+        self.number *= 1 - 2 * negative
+        return at
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def note(self, column: cython.int, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        text = self.text
+        while last > first and text[last - 1] <= 32:
+            last -= 1
+        prime: cython.ulonglong = 0x9E3779B97F4A7C15
+        digest: cython.ulonglong = (column + 1) * prime
+        for i in range(first, last):
+            digest = (digest ^ text[i]) * prime
+        slot = self.first_slot(digest)
+        while self.slots[slot]:
+            seen = cython.address(self.texts[self.slots[slot] - 1])
+            if seen.digest == digest and seen.column == column and seen.length == last - first:
+                same: cython.Py_ssize_t = 0
+                while same < seen.length and text[seen.start + same] == text[first + same]:
+                    same += 1
+                if same == seen.length:
+                    return self.slots[slot] - 1
+            slot = (slot + 1) & (self.slots.shape[0] - 1)
+        self.texts[self.distinct] = Text(start=first, length=last - first, column=column, digest=digest)
+        self.distinct += 1
+        self.slots[slot] = self.distinct
+        if self.distinct == self.texts.shape[0]:
+            with cython.gil:
+                self.enlarge()
+        return self.distinct - 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def first_slot(self, digest: cython.ulonglong) -> cython.Py_ssize_t:
+        return (digest >> 32) * self.slots.shape[0] >> 32
+
+    def enlarge(self) -> None:
+        self.texts = np.concatenate([self.texts.base] * 2)
+        self.slots = np.zeros(4 * self.texts.shape[0], np.int32)
+        for i in range(self.distinct):
+            slot = self.first_slot(self.texts[i].digest)
+            while self.slots[slot]:
+                slot = (slot + 1) & (self.slots.shape[0] - 1)
+            self.slots[slot] = i + 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_digit(byte: cython.uchar) -> cython.bint:
+    return 48 <= byte <= 57
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def long_number(text: cython.p_const_uchar, length: cython.Py_ssize_t, exponent: cython.int) -> cython.double:
+    """Through the C library, spelt without a decimal point so that the locale cannot matter."""
+    spelling = cython.declare(cython.char[128])
+    size: cython.int = 0
+    for i in range(length):
+        spelling[size] = text[i]
+        size += is_digit(text[i])
+    snprintf(spelling + size, 16, "e%d", exponent)
+    return strtod(spelling, cython.NULL)
+
+
+def recode(
+    values: cython.double[:, ::1],
+    as_text: cython.const[cython.uchar][::1],
+    start: cython.Py_ssize_t,
+    stop: cython.Py_ssize_t,
+    meanings: cython.const[cython.double][::1],
+) -> None:
+    """In these rows of the text columns, put each text's meaning in place of its position."""
+    with cython.nogil:
+        for column in range(as_text.shape[0]):
+            if as_text[column]:
+                for row in range(start, stop):
+                    values[column, row] = meanings[cython.cast(cython.Py_ssize_t, values[column, row])]

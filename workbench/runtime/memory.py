@@ -1,0 +1,25 @@
+"""How much memory this process may use, so that what cannot fit is refused at once."""
+
+import os
+import resource
+from contextlib import suppress
+from pathlib import Path
+
+from workbench.runtime.errors import DataError
+
+
+def usable_memory() -> int:
+    """The least of the machine's memory, the container's limit and `ulimit -v`, in bytes."""
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), resource.getrlimit(resource.RLIMIT_AS)[0]]
+    with suppress(OSError, ValueError):
+        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return min(limit for limit in limits if limit > 0)
+
+
+def require_memory(size: float, what: str, advice: str) -> None:
+    """Refuse an array that would take more than a quarter of the memory: working on it takes a few times as much."""
+    if size > 2**24 and size > (limit := usable_memory() / 4):
+        raise DataError(
+            f"{what} would take {size / 2**20:,.0f} MB, and the limit here is {limit / 2**20:,.0f} MB "
+            f"(a quarter of the memory). {advice}"
+        )

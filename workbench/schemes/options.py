@@ -1,0 +1,213 @@
+"""A scheme is a frozen dataclass whose fields are its options.
+
+Parsing, validation, help, tuning and JSON all read the one declaration.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from numbers import Real
+from types import NoneType, UnionType
+from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin
+
+from workbench.data.examples import Examples
+from workbench.runtime.errors import DataError, UsageError, did_you_mean
+from workbench.schemes import grammar, registry
+
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_LARGEST_INTEGER = 2**31 - 1
+
+
+def option(
+    default: object,
+    help: str,
+    *,
+    min: float | None = None,
+    max: float | None = None,
+    above: float | None = None,
+    as_weka: object = None,
+) -> Any:
+    """Declare an option. `as_weka` is its value under `--as-weka`, where WEKA's behaviour is not the default."""
+    return field(default=default, metadata={"help": help, "min": min, "max": max, "above": above, "as_weka": as_weka})
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    type: Any
+    """Of one value: bool, int, float, str, a Literal or a kind of scheme."""
+    is_list: bool
+    is_optional: bool
+    default: object
+    help: str
+    min: float | None
+    max: float | None
+    above: float | None
+    as_weka: object
+
+    @property
+    def is_scheme(self) -> bool:
+        return isinstance(self.type, type) and issubclass(self.type, Scheme)
+
+    @property
+    def expects(self) -> str:
+        """The valid values, in words."""
+        if get_origin(self.type) is Literal:
+            return " or ".join(get_args(self.type))
+        words = {bool: "true or false", int: "a whole number", float: "a number", str: "a name"}
+        what = f"{'an' if self.type.role[0] in 'ae' else 'a'} {self.type.role}" if self.is_scheme else words[self.type]
+        bounds = (("above", self.above), ("from", self.min), ("up to", self.max))
+        what += "".join(f" {word} {bound:,}" for word, bound in bounds if bound is not None)
+        return f"{what}, or several joined by +" if self.is_list else what
+
+    def convert(self, value: Any) -> object:
+        """The value in the option's own type, from that type or from text. Raises ValueError if it is not valid."""
+        if self.is_optional and (value is None or value == "none"):
+            return None
+        if self.is_list:
+            return tuple(map(self._convert_one, grammar.split(value, "+") if isinstance(value, str) else value))
+        return self._convert_one(value)
+
+    def _convert_one(self, value: Any) -> object:
+        if self.is_scheme:
+            return self.type.parse(value)
+        if self.type is str:
+            return grammar.unquote(value) if isinstance(value, grammar.Source) else str(value)
+        word = grammar.plain(str(value))
+        if self.type is bool:
+            return _TRUTH[word]
+        if get_origin(self.type) is Literal:
+            return {grammar.plain(choice): choice for choice in get_args(self.type)}[word]
+        number = float(value) if isinstance(value, str | Real) and not isinstance(value, bool) else math.nan
+        if (
+            not math.isfinite(number)
+            or (self.type is int and not (number.is_integer() and abs(number) <= _LARGEST_INTEGER))
+            or (self.min is not None and number < self.min)
+            or (self.max is not None and number > self.max)
+            or (self.above is not None and number <= self.above)
+        ):
+            raise ValueError(value)
+        return self.type(number)
+
+
+@dataclass(frozen=True)
+class Accepts:
+    """What a scheme can learn from. Every scheme takes numeric and nominal attributes and missing values."""
+
+    nominal_class: bool = True
+    numeric_class: bool = False
+    weights: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scheme:
+    """The docstring of a scheme is its help: a summary line, then its method and its paper."""
+
+    role: ClassVar[str] = "scheme"
+    accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+
+    def __post_init__(self) -> None:
+        for declared in self.options().values():
+            value = getattr(self, declared.name)
+            try:
+                object.__setattr__(self, declared.name, declared.convert(value))
+            except (ValueError, KeyError, TypeError, OverflowError):
+                raise UsageError(f"{self.name}: {declared.name} must be {declared.expects}, not {value!r}.") from None
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return _options(cls)
+
+    @classmethod
+    def parse(cls, spec: "str | Scheme") -> Self:
+        """A scheme of this kind, from the grammar or from a string that WEKA's Explorer copied."""
+        if isinstance(spec, str):
+            name, settings = grammar.read(spec)
+            found = registry.load(name, cls.role)
+            spec = found(**{found.option_named(key).name: value for key, value in settings.items()})
+        if not isinstance(spec, cls):
+            given = spec.name if isinstance(spec, Scheme) else repr(spec)
+            raise UsageError(f"{given} is no {cls.role}. Choose from {', '.join(registry.names(cls.role))}.")
+        return spec
+
+    @classmethod
+    def option_named(cls, key: str) -> Option:
+        for declared in cls.options().values():
+            if grammar.plain(declared.name) == grammar.plain(key):
+                return declared
+        known = f"Its options are {', '.join(cls.options())}." if cls.options() else "It has no options."
+        raise UsageError(f"{registry.name_of(cls)} has no option {key!r}.{did_you_mean(key, cls.options())} {known}")
+
+    @property
+    def name(self) -> str:
+        return registry.name_of(type(self))
+
+    def __str__(self) -> str:
+        """The shortest spelling that parses back to this scheme."""
+        changed = {
+            name: value
+            for name, declared in self.options().items()
+            if (value := getattr(self, name)) != declared.convert(declared.default)
+        }
+        return grammar.write(self.name, changed)
+
+    def to_json(self) -> dict[str, Any]:
+        """The name and every option, defaults included."""
+
+        def plain(value: object) -> object:
+            if isinstance(value, tuple):
+                return [plain(each) for each in value]
+            return value.to_json() if isinstance(value, Scheme) else value
+
+        return {"name": self.name} | {name: plain(getattr(self, name)) for name in self.options()}
+
+    def parts(self) -> Iterator["Scheme"]:
+        """This scheme and all those nested in it."""
+        yield self
+        for name, declared in self.options().items():
+            if declared.is_scheme and (value := getattr(self, name)):
+                for part in value if declared.is_list else [value]:
+                    yield from part.parts()
+
+    def as_weka(self) -> Self:
+        """The same scheme with every correction of WEKA's behaviour turned off."""
+        changes: dict[str, Any] = {}
+        for name, declared in self.options().items():
+            if declared.as_weka is not None:
+                changes[name] = declared.as_weka
+            elif declared.is_scheme and (value := getattr(self, name)):
+                changes[name] = [part.as_weka() for part in value] if declared.is_list else value.as_weka()
+        return replace(self, **changes)
+
+    def check(self, data: Examples) -> None:
+        """Refuse, before any work, data that this scheme or one nested in it cannot learn from."""
+        for part in self.parts():
+            part.refuse(data)
+
+    def refuse(self, data: Examples) -> None:
+        """Raise an error if this scheme itself does not suit the data."""
+        needs = "numeric_class" if data.is_regression else "nominal_class"
+        if not getattr(self.accepts, needs):
+            fitting = (name for name in registry.names(self.role) if getattr(registry.load(name, self.role).accepts, needs))
+            other = "nominal" if data.is_regression else "numeric"
+            raise UsageError(
+                f"{self.name} cannot take the {needs.replace('_', ' ')} {data.target.name!r}. "
+                f"Choose from {', '.join(fitting)}, or pass --type '{data.target.name}={other}'."
+            )
+        if not self.accepts.weights and (data.weights != 1).any():
+            raise DataError(f"{self.name} cannot use row weights. Choose another {self.role}, or remove the weights.")
+
+
+@cache
+def _options(scheme: type[Scheme]) -> dict[str, Option]:
+    declared = {}
+    for each in fields(scheme):
+        kind: Any = each.type
+        is_optional = get_origin(kind) in (Union, UnionType)
+        if is_optional:
+            (kind,) = set(get_args(kind)) - {NoneType}
+        is_list = get_origin(kind) is tuple
+        kind = get_args(kind)[0] if is_list else kind
+        declared[each.name] = Option(each.name, kind, is_list, is_optional, each.default, **each.metadata)
+    return declared

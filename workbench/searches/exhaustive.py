@@ -1,0 +1,67 @@
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.data.arrays import Bits, Mask
+from workbench.runtime import progress
+from workbench.runtime.errors import UsageError
+from workbench.searches.base import Found, Step, SubsetSearch, Trail, pack
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhaustive(SubsetSearch):
+    """Try every subset, or every one up to the size top.
+
+    Ties go to the smaller subset, then to the one with the earlier attributes. It refuses a number of subsets that
+    would take more than some minutes.
+    """
+
+    def run(self, trail: Trail, start: Mask | None) -> Found:
+        width, limit = trail.width, trail.merit.most_subsets
+        most = min(self.top or width, width)
+        totals = list(itertools.accumulate(math.comb(width, size) for size in range(min(most, 64) + 1)))
+        limit = limit if most == width else min(limit, 2**29)  # subsets of a given size take longer to list
+        if totals[-1] > limit:
+            count = f"2^{width}" if most == width > 60 else f"{totals[-1]:,}" if totals[-1] < 1e18 else "more than 10^18"
+            largest = sum(total <= min(limit, 2**29) for total in totals) - 1
+            smaller = f"Hold it to small subsets with --top {largest}, or use" if largest > 0 else "Use"
+            raise UsageError(
+                f"An exhaustive search of {width:,} attributes faces {count} subsets, and can finish about {limit:,} "
+                f"with this evaluator. {smaller} -s bestfirst or -s genetic."
+            )
+        progress.announce(f"Exhaustive search: {totals[-1]:,} subsets of {width:,} attributes.")
+        trail.task.total = totals[-1]
+        batch = max(16, min(limit // 1000, 2**18, 2**23 // width))
+        leader: tuple[float, int, bytes] | None = None
+        for subsets in _counting(width, batch) if most == width else _by_size(width, most, batch):
+            merits = trail.of(subsets)
+            tied = subsets[merits == merits.max()]
+            sizes = np.bitwise_count(tied).sum(axis=1)
+            winner = tied[np.lexsort((*tied.T, sizes))[0]]
+            standing = (-float(merits.max()), int(sizes.min()), winner[::-1].tobytes())
+            if leader is None or standing < leader:
+                leader = standing
+                trail.note(Step(np.unpackbits(winner, count=width, bitorder="little").view(bool), -standing[0]))
+        return Found(trail.steps[-1], trail.steps, trail.task.done)
+
+
+def _counting(width: int, batch: int) -> Iterator[Bits]:
+    """In Gray code, where each subset differs from the one before in a single attribute."""
+    size = 4 if width <= 31 else 8
+    for start in range(0, 2**width, batch):
+        numbers = np.arange(start, min(start + batch, 2**width), dtype=f"<u{size}")
+        numbers ^= numbers >> 1
+        yield numbers.view(np.uint8).reshape(-1, size)
+
+
+def _by_size(width: int, most: int, batch: int) -> Iterator[Bits]:
+    yield pack(np.zeros((1, width), bool))
+    for size in range(1, most + 1):
+        members = itertools.chain.from_iterable(itertools.combinations(range(width), size))
+        while len(chosen := np.fromiter(itertools.islice(members, batch * size), np.intp).reshape(-1, size)):
+            subsets = np.zeros((len(chosen), width), bool)
+            np.put_along_axis(subsets, chosen, True, axis=1)
+            yield pack(subsets)

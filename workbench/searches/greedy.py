@@ -1,0 +1,42 @@
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from workbench.data.arrays import Mask
+from workbench.schemes.options import option
+from workbench.searches.base import Found, SeededSearch, Trail
+
+
+@dataclass(frozen=True, kw_only=True)
+class GreedyStepwise(SeededSearch):
+    """Add, or remove, the one attribute that helps most, until none does.
+
+    An addition needs a gain; a deletion must only lose nothing. With rank, the search goes on to the end and lists
+    every attribute with the merit after its step; top then keeps the head of that list.
+    """
+
+    direction: Literal["forward", "backward"] = option("forward", "Add attributes, or remove them.")
+    conservative: bool = option(False, "Going forward, also add attributes that change nothing.")
+    rank: bool = option(False, "Rank all attributes.")
+
+    def run(self, trail: Trail, start: Mask | None) -> Found:
+        adding = self.direction == "forward"
+        most = trail.width if self.rank else self.top or trail.width
+        first = best = current = trail.begin(np.full(trail.width, not adding) if start is None else start, most)
+        taken: list[tuple[int, float]] = []
+        while current.subset.sum() != (most if adding else 0) and (best is current or self.rank):
+            attribute, step = trail.best_flip(current.subset, adding)
+            if best is current and (step.merit > best.merit or (step.merit == best.merit and (self.conservative or not adding))):
+                best = step
+            if best is step or self.rank:
+                trail.note(step)
+            taken.append((attribute, step.merit))
+            current = step
+        if not self.rank:
+            return Found(best, trail.steps, trail.task.done)
+        untouched = [(attribute, first.merit) for attribute in np.flatnonzero(first.subset == adding).tolist()]
+        ranking = untouched + taken if adding else taken[::-1] + untouched
+        if self.top:
+            best = trail.of_one(np.isin(np.arange(trail.width), [attribute for attribute, _ in ranking[: self.top]]))
+        return Found(best, trail.steps, trail.task.done, ranking)

@@ -1,0 +1,1 @@
+"""Folds, metrics and significance, for anything that can be fitted."""

@@ -1,0 +1,94 @@
+"""Which rows train and which test. For the same seed these are WEKA's folds, in WEKA's order."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.data.arrays import Ints, ints
+from workbench.data.examples import Examples
+from workbench.kernels.draws import JavaRandom
+from workbench.kernels.folds import group_by_class
+from workbench.runtime.errors import DataError
+
+
+class Fold(NamedTuple):
+    """Positions among the rows of the examples. Rows with no class or no weight are dealt, as in WEKA, then dropped."""
+
+    train: Ints
+    test: Ints
+
+    def of(self, data: Examples) -> tuple[Examples, Examples]:
+        return data.take(self.train), data.take(self.test)
+
+
+def most_folds(data: Examples) -> int:
+    """The number of rows, or of groups, that can be held out."""
+    usable = data.is_usable
+    return int(usable.sum()) if data.groups is None else len(np.unique(data.groups[usable]))
+
+
+def cross_validation(data: Examples, count: int, seed: int) -> list[Fold]:
+    return next(repeated(data, count, seed))
+
+
+def repeated(data: Examples, count: int, seed: int) -> Iterator[list[Fold]]:
+    """One cross-validation after another from one generator. With too few rows, each is held out alone."""
+    random, usable = JavaRandom(seed), data.is_usable
+    count = min(count, most_folds(data))
+    _ = data.ranks  # sorted here, on all threads, rather than by whichever fold asks first
+    while True:
+        if count < 2:  # nothing can be held out: an inner search must still come to some answer
+            yield [Fold(*[ints(np.flatnonzero(usable))] * 2)]
+            continue
+        tests = _deal(data, count, random) if data.groups is None else _deal_groups(data, data.groups, count, random)
+        folds = []
+        for held in range(count):
+            train = np.concatenate(tests[:held] + tests[held + 1 :])
+            random.shuffle(train)
+            folds.append(Fold(train, tests[held]))
+        if not usable.all():
+            folds = [Fold(train[usable[train]], test[usable[test]]) for train, test in folds]
+        if all(len(fold.train) for fold in folds):  # else every labelled row fell in one fold: deal again
+            yield [fold for fold in folds if len(fold.test)]
+
+
+def percentage_split(data: Examples, percent: float, seed: int) -> Fold:
+    """Shuffled once and not stratified. A group goes where its first row does."""
+    order, size = JavaRandom(seed).permutation(len(data)), int(len(data) * percent / 100 + 0.5)
+    if data.groups is not None:
+        _, first, inverse = np.unique(data.groups[order], return_index=True, return_inverse=True)
+        order = order[np.argsort(first[inverse], kind="stable")]
+        starts = np.flatnonzero(np.diff(data.groups[order])) + 1
+        size = int(starts[np.abs(starts - size).argmin()]) if len(starts) else 0
+    usable = data.is_usable
+    train, test = (rows[usable[rows]] for rows in (order[:size], order[size:]))
+    if not len(train) or not len(test):
+        raise DataError(f"A split at {percent:g}% leaves no rows to {'test' if len(train) else 'train'} on. Choose another.")
+    return Fold(train, test)
+
+
+def _deal(data: Examples, count: int, random: JavaRandom) -> list[Ints]:
+    order = random.permutation(len(data))
+    if data.is_regression:
+        return np.array_split(order, count)
+    group_by_class(order, ints(np.nan_to_num(data.y[order], nan=-1)))
+    return [order[start::count].copy() for start in range(count)]
+
+
+def _deal_groups(data: Examples, groups: Ints, count: int, random: JavaRandom) -> list[Ints]:
+    """Largest group first, each to the fold that has least of its classes so far."""
+    rows = ints(np.flatnonzero(data.is_usable))
+    _, group_of, sizes = np.unique(groups[rows], return_inverse=True, return_counts=True)
+    classes = np.zeros(len(rows), np.intp) if data.is_regression else data.y[rows].astype(np.intp)
+    members = np.split(classes[np.argsort(group_of, kind="stable")], np.cumsum(sizes)[:-1])
+    rarity = 1 / np.maximum(np.bincount(classes), 1) ** 2
+    held, loads = np.zeros((len(rarity), count)), np.zeros(count)
+    fold_of = np.empty(len(sizes), np.intp)
+    shuffled = random.permutation(len(sizes))
+    for turn, group in enumerate(shuffled[np.argsort(-sizes[shuffled], kind="stable")].tolist()):
+        crowding = rarity[members[group]] @ held[members[group]] + 1e-9 * loads / len(rows) ** 2
+        fold = fold_of[group] = turn if turn < count else crowding.argmin()
+        np.add.at(held[:, fold], members[group], 1)
+        loads[fold] += sizes[group]
+    return [rows[fold_of[group_of] == fold] for fold in range(count)]

@@ -1,0 +1,1 @@
+"""Whole jobs, each returning a plain record."""
