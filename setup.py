@@ -31,7 +31,9 @@ LEVELS = {
 def kernels() -> list[Extension]:
     sources = sorted(Path("workbench/kernels").glob("[!_]*.py"))
     plain = [Extension(f"workbench.kernels.{path.stem}", [str(path)], extra_compile_args=FLAGS) for path in sources]
-    built = cythonize(plain, build_dir="build/checked" if CHECKED else "build/cython", compiler_directives=DIRECTIVES, quiet=True)
+    built = cythonize(
+        plain, build_dir="build/checked" if CHECKED else "build/cython", compiler_directives=DIRECTIVES, quiet=True
+    )
     for source in [Path(each.sources[0]) for each in built if platform.machine() == "x86_64"]:
         for level, flags in LEVELS.items() if source.stem in VECTORISED else ():
             copy = shutil.copy2(source, source.with_stem(f"{source.stem}_{level}"))  # for an object file of its own

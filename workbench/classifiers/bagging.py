@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -33,7 +33,10 @@ class Bagging(Classifier):
 
     def fit(self, data: Examples) -> "Bag":
         _ = data.ranks  # sorted on all threads
-        return Bag(tuple(parallel_map(lambda seed: self.member(data, seed), self.seeds(), "Fitting the ensemble")), ints(self.seeds()))
+        return Bag(
+            tuple(parallel_map(lambda seed: self.member(data, seed), self.seeds(), "Fitting the ensemble")),
+            ints(self.seeds()),
+        )
 
     def seeds(self) -> list[int]:
         random = JavaRandom(self.seed)
@@ -73,22 +76,29 @@ class Bag(Model):
         pieces = blocks(len(data), least=4096, most=16384)
         return np.concatenate([np.empty((0, data.outputs)), *parallel_map(of_block, pieces)])
 
-    def left_out(self, train: Examples) -> Iterator[tuple[Model, Ints]]:
-        """Each member, with the positions of the training rows that it never saw."""
-        for member, seed in zip(self.members, self.seeds.tolist(), strict=True):
-            yield member, ints(np.flatnonzero(draw(train, seed) == 0))
+    def unseen(self, member: int, train: Examples) -> Ints:
+        """The positions of the training rows that a member never saw."""
+        return ints(np.flatnonzero(draw(train, int(self.seeds[member])) == 0))
 
     def out_of_bag(self, train: Examples) -> Outcome | None:
-        total, times = np.zeros((len(train), train.outputs)), np.zeros(len(train))
-        for member, rows in self.left_out(train):
-            total[rows] += member.predict(train.take(rows)) / len(self.members)
-            times[rows] += 1 / len(self.members)
+        def predicted(member: int) -> tuple[Ints, Floats]:
+            rows = self.unseen(member, train)
+            return rows, self.members[member].predict(train.take(rows))
+
+        total, times, size = np.zeros((len(train), train.outputs)), np.zeros(len(train)), len(self.members)
+        for start in range(0, size, 16):
+            for rows, predictions in parallel_map(predicted, range(start, min(start + 16, size))):
+                total[rows] += predictions / size
+                times[rows] += 1 / size
         seen = times > 0
         return Outcome.of(ratio(total, times[:, None])[seen], train, train.take(seen)) if seen.any() else None
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         text = f"The average of {counted(len(self.members), 'model')}, of which the first follows."
         return [Listing("Ensemble", (), [(text,)]), *self.members[0].describe(attributes, target)]
+
+    def graphviz(self, attributes: Sequence[Attribute], target: Attribute) -> str | None:
+        return self.members[0].graphviz(attributes, target)
 
     def verify(self, arities: Ints, outputs: int) -> None:
         require(self.members)

@@ -39,6 +39,10 @@ class Model(Stored, ABC):
         """For an ensemble, whose members may have a cheaper way."""
         total += share * self.predict(data)
 
+    def graphviz(self, attributes: Sequence[Attribute], target: Attribute) -> str | None:
+        """A drawing in the DOT language, if the model is a tree."""
+        return None
+
     def uses(self, width: int) -> Mask:
         """Which predictors a prediction can depend on."""
         return np.ones(width, bool)

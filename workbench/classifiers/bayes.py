@@ -25,7 +25,9 @@ class NaiveBayes(Classifier):
     John and Langley (1995), Estimating continuous distributions in Bayesian classifiers.
     """
 
-    always_round: bool = option(False, "Round even where that merges evenly spaced values, such as -1 and 1.", as_weka=True)
+    always_round: bool = option(
+        False, "Round even where that merges evenly spaced values, such as -1 and 1.", as_weka=True
+    )
 
     def fit(self, data: Examples) -> "BayesModel":
         offsets, ranks, classes = _offsets(data.arities), data.ranks, data.classes

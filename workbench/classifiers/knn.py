@@ -32,11 +32,15 @@ class Knn(Classifier):
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
     k: int = option(1, "Neighbours.", min=1)
-    weighting: Literal["uniform", "inverse", "similarity"] = option("uniform", "A vote weighs 1, 1/distance or 1 − distance.")
+    weighting: Literal["uniform", "inverse", "similarity"] = option(
+        "uniform", "A vote weighs 1, 1/distance or 1 − distance."
+    )
     ranges_grow: bool = option(False, "Let test rows widen the ranges, as in WEKA. Cannot be saved.", as_weka=True)
 
     def fit(self, data: Examples) -> "Neighbours":
-        return Neighbours(data.matrix(), data.arities, data.y, data.weights, prior(data), self.k, self.weighting, self.ranges_grow)
+        return Neighbours(
+            data.matrix(), data.arities, data.y, data.weights, prior(data), self.k, self.weighting, self.ranges_grow
+        )
 
     @classmethod
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Floats]:
@@ -73,7 +77,9 @@ class Neighbours(Model):
         limits = np.nan_to_num(np.hstack([lows, highs])[:, np.tile(self.arities == 0, 2)])
         starts = [0, *(np.flatnonzero((limits[1:] != limits[:-1]).any(axis=1)) + 1).tolist()]
         parts = [
-            Poll(self, replace(ranges, low=lows[start], high=highs[start]), data.is_regression).predict(x[:, start:stop], rules)
+            Poll(self, replace(ranges, low=lows[start], high=highs[start]), data.is_regression).predict(
+                x[:, start:stop], rules
+            )
             for start, stop in zip(starts, [*starts[1:], len(data)], strict=True)
         ]
         return np.concatenate(parts, axis=1)
@@ -114,7 +120,9 @@ class Poll:
 
     def blank(self, polls: int, queries: int) -> Floats:
         """Every class starts with 1/n of a vote. The last output is the total."""
-        votes = np.full((polls, queries, len(self.model.prior) + 1), 0 if self.is_regression else 1 / len(self.ballots), float)
+        votes = np.full(
+            (polls, queries, len(self.model.prior) + 1), 0 if self.is_regression else 1 / len(self.ballots), float
+        )
         votes[..., -1] *= len(self.model.prior)
         return votes
 
@@ -151,7 +159,15 @@ class KnnTrial(Trial):
                 flips = ints((subsets != parent).argmax(axis=1))
                 bounds = space.bounds(queries, ints(np.flatnonzero(parent)), flips, np.where(parent[flips], -1.0, 1.0))
             for each, attributes in enumerate(kept):
-                space.vote(queries, attributes, bounds[each], self.slack[rows], self.poll.ballots, self.rule, votes[each : each + 1, rows])
+                space.vote(
+                    queries,
+                    attributes,
+                    bounds[each],
+                    self.slack[rows],
+                    self.poll.ballots,
+                    self.rule,
+                    votes[each : each + 1, rows],
+                )
         return self.poll.count(votes)
 
 

@@ -64,10 +64,14 @@ class LoessModel(Model):
         def of_block(block: slice) -> Floats:
             queries = np.ascontiguousarray(self.encoding.apply(data.take(block)).T)
             moments = np.empty((len(queries), columns.shape[1], columns.shape[1]))
-            moments[:, first, second] = moments[:, second, first] = by_row(self._tricube(rows.distances(queries)), products)
+            moments[:, first, second] = moments[:, second, first] = by_row(
+                self._tricube(rows.distances(queries)), products
+            )
             return _fitted_at(self._terms(queries), moments / moments[:, :1, :1])
 
-        fitted = np.concatenate([np.empty(0), *parallel_map(of_block, blocks(len(data), count + len(first), 1e5, max(2e5, 8 * count)))])
+        fitted = np.concatenate(
+            [np.empty(0), *parallel_map(of_block, blocks(len(data), count + len(first), 1e5, max(2e5, 8 * count)))]
+        )
         limit = np.finfo(float).max / max(unit, 1)
         return np.clip(fitted, -limit, limit)[:, None] * unit
 
@@ -78,7 +82,9 @@ class LoessModel(Model):
     def verify(self, arities: Ints, outputs: int) -> None:
         width = self.encoding.verify(arities)
         require(outputs == 1, self.y.size, self.y.shape == self.weights.shape == (self.y.size,), 0 < self.span <= 1)
-        require(self.points.shape == (len(self.y), width), self.axes.shape[1:] == (width,), len(self.axes) <= _MOST_TERMS)
+        require(
+            self.points.shape == (len(self.y), width), self.axes.shape[1:] == (width,), len(self.axes) <= _MOST_TERMS
+        )
 
     def uses(self, width: int) -> Mask:
         return self.encoding.uses(width)

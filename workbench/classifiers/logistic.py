@@ -93,7 +93,9 @@ class Likelihood:
             loss, gradient, _ = self.at(flat.reshape(start.shape))
             return loss, gradient.ravel()
 
-        found = minimize(objective, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": iterations, "ftol": 1e-8})
+        found = minimize(
+            objective, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": iterations, "ftol": 1e-8}
+        )
         return np.asarray(found.x.reshape(start.shape))
 
     def _hessian(self, probabilities: Floats) -> Floats:

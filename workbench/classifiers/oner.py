@@ -38,17 +38,34 @@ class OneR(Classifier):
         column, size = data.columns[attribute], data.outputs
         arity, codes = data.ranks.arities[column], data.ranks.codes[column]
         branches = codes[data.rows] if arity else np.minimum(codes[data.rows], 1)
-        table = np.bincount(branches * np.intp(size) + classes, data.weights, (max(arity, 1) + 1) * size).reshape(-1, size)
+        table = np.bincount(branches * np.intp(size) + classes, data.weights, (max(arity, 1) + 1) * size).reshape(
+            -1, size
+        )
         missing = table[0].argmax() if table[0].any() else 0
         found = np.empty(0) if arity else buckets(codes, items, size, self.bucket)
         if not len(found):
-            return Rule(attribute, not arity, np.empty(0), ints([*table[1:].argmax(axis=1), missing]), float(table.max(axis=1).sum()))
+            return Rule(
+                attribute,
+                not arity,
+                np.empty(0),
+                ints([*table[1:].argmax(axis=1), missing]),
+                float(table.max(axis=1).sum()),
+            )
         first, last, winners = ints(found[:, :3].T)
         starts = np.flatnonzero(np.diff(winners)) + 1
         levels = data.ranks.levels[column]
         # Equality goes to the upper bucket, so the midpoint is taken from above.
-        cuts = [-midpoint(-above, -below) for below, above in zip(levels[last[starts - 1]].tolist(), levels[first[starts]].tolist(), strict=True)]
-        return Rule(attribute, True, np.array(cuts), ints([winners[0], *winners[starts], missing]), float(found[:, 3].sum() + table[0].max()))
+        cuts = [
+            -midpoint(-above, -below)
+            for below, above in zip(levels[last[starts - 1]].tolist(), levels[first[starts]].tolist(), strict=True)
+        ]
+        return Rule(
+            attribute,
+            True,
+            np.array(cuts),
+            ints([winners[0], *winners[starts], missing]),
+            float(found[:, 3].sum() + table[0].max()),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +93,12 @@ class Rule(Model):
         return [Listing("One rule", (attribute.name, target.name), rows)]
 
     def verify(self, arities: Ints, outputs: int) -> None:
-        require(0 <= self.attribute < len(arities), self.cuts.ndim == 1, (self.classes >= 0).all(), (self.classes < outputs).all())
+        require(
+            0 <= self.attribute < len(arities),
+            self.cuts.ndim == 1,
+            (self.classes >= 0).all(),
+            (self.classes < outputs).all(),
+        )
         require(self.is_numeric == (arities[self.attribute] == 0))
         require(self.classes.shape == ((arities[self.attribute] or len(self.cuts) + 1) + 1,))
 

@@ -39,7 +39,9 @@ class Svm(Classifier):
         order = np.argsort(data.classes, kind="stable")
         present, sizes = np.unique(data.classes, return_counts=True)
         count, starts = len(present), ints(np.append(0, np.cumsum(sizes)))
-        require_memory(8 * count * (len(data) + count * len(z)), f"An SVM for {count:,} classes", "Choose another classifier.")
+        require_memory(
+            8 * count * (len(data) + count * len(z)), f"An SVM for {count:,} classes", "Choose another classifier."
+        )
         points = np.zeros((len(data), len(z) // -8 * -8 or 8))  # the kernel works on eight columns at a time
         points[:, : len(z)] = z.T[order]
         gamma = (self.gamma or 1 / (z.var(axis=1).sum() or 1)) if self.kernel == "rbf" else 0.0
@@ -47,10 +49,16 @@ class Svm(Classifier):
         problem = (points, starts, self.c * data.weights[order], self.tolerance)
 
         def solve(task: tuple[int, slice]) -> None:
-            pairs = svm.LinearPairs(*problem) if self.kernel == "linear" else svm.KernelPairs(*problem, gamma, self.degree, self.offset)
+            pairs = (
+                svm.LinearPairs(*problem)
+                if self.kernel == "linear"
+                else svm.KernelPairs(*problem, gamma, self.degree, self.offset)
+            )
             pairs.solve(task[0], ints(range(task[0] + 1, count)[task[1]]), multipliers, biases)
 
-        parallel_map(solve, [(a, others) for a in range(count) for others in blocks(count - a - 1, len(data) / count, 2e4, 2e4)])
+        parallel_map(
+            solve, [(a, others) for a in range(count) for others in blocks(count - a - 1, len(data) / count, 2e4, 2e4)]
+        )
         points, pairs = points[:, : len(z)], np.triu_indices(count, 1)
         machine: Planes | Supports
         if self.kernel == "linear":
@@ -58,7 +66,9 @@ class Svm(Classifier):
             machine = Planes(pulls[pairs] - pulls[pairs[::-1]])
         else:
             used = np.flatnonzero(multipliers.any(axis=0))
-            machine = Supports(points[used], ints(np.searchsorted(used, starts)), multipliers[:, used], gamma, self.degree, self.offset)
+            machine = Supports(
+                points[used], ints(np.searchsorted(used, starts)), multipliers[:, used], gamma, self.degree, self.offset
+            )
         return SvmModel(encoding, ints(present), machine, biases[pairs])
 
 
@@ -87,10 +97,15 @@ class Supports(Stored):
         points = np.clip(points, -1e6, 1e6)
         products = by_row(points, self.points)
         if self.gamma:
-            similarities = np.exp(self.gamma * np.minimum(2 * products - (points**2).sum(axis=1)[:, None] - (self.points**2).sum(axis=1), 0))
+            similarities = np.exp(
+                self.gamma
+                * np.minimum(2 * products - (points**2).sum(axis=1)[:, None] - (self.points**2).sum(axis=1), 0)
+            )
         else:
             similarities = (products + self.offset) ** self.degree
-        pulls = np.stack([by_row(similarities[:, a:b], self.multipliers[:, a:b]) for a, b in pairwise(self.starts)], axis=1)
+        pulls = np.stack(
+            [by_row(similarities[:, a:b], self.multipliers[:, a:b]) for a, b in pairwise(self.starts)], axis=1
+        )
         first, second = np.triu_indices(len(self.multipliers), 1)
         return np.asarray(pulls[:, first, second] - pulls[:, second, first])
 

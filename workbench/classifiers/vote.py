@@ -43,7 +43,9 @@ class Vote(Classifier):
         if not self.members:
             raise UsageError("vote needs members, as in vote:members=j48+nb+knn.")
         if (self.label is None) == (self.rule in ("veto", "threshold")):
-            raise UsageError("vote: the rules veto and threshold, and only they, name a class, as in rule=veto,label=yes.")
+            raise UsageError(
+                "vote: the rules veto and threshold, and only they, name a class, as in rule=veto,label=yes."
+            )
 
     def refuse(self, data: Examples) -> None:
         super().refuse(data)

@@ -1,6 +1,6 @@
 """Bring a second table into the terms of a first: columns by name, labels by text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,14 +21,21 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
     if absent:
         spare = positions.keys() - {each.name for each in attributes}
         names = some_of(map(repr, absent))
-        raise DataError(f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: {names}.{did_you_mean(absent[0], spare)}")
+        raise DataError(
+            f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: {names}.{did_you_mean(absent[0], spare)}"
+        )
     values, notices = np.full((len(attributes), len(data)), np.nan), list(data.notices)
     for column in np.flatnonzero(needed).tolist():
         attribute, position = attributes[column], positions[attributes[column].name]
         values[column], unseen = convert(data.attributes[position], data.values[position], attribute)
         if unseen:
             labels = some_of(map(repr, unseen))
-            notices.append(Notice("unseen-label", f"In {data.name}, {attribute.name!r} has labels unseen in training, which count as missing: {labels}."))
+            notices.append(
+                Notice(
+                    "unseen-label",
+                    f"In {data.name}, {attribute.name!r} has labels unseen in training, which count as missing: {labels}.",
+                )
+            )
     return replace(data, attributes=tuple(attributes), values=values, notices=tuple(notices))
 
 
@@ -52,8 +59,26 @@ def convert(given: Attribute, values: Floats, wanted: Attribute) -> tuple[Floats
     return np.array(found, float)[inverse], unseen
 
 
+def retyped(data: Dataset, wanted: Mapping[int, Attribute]) -> Dataset:
+    """A table in memory with some columns' types changed."""
+    attributes = list(data.attributes)
+    changes = {column: each for column, each in wanted.items() if each.kind != attributes[column].kind}
+    values = data.values.copy() if changes else data.values
+    for column, new in changes.items():
+        given = attributes[column]
+        if not new.has_labels:
+            attributes[column], values[column] = new, convert(given, values[column], new)[0]
+            continue
+        if not given.has_labels:
+            given, values[column] = as_nominal(given, values[column])
+        attributes[column] = replace(given, kind=new.kind)
+    return replace(data, attributes=tuple(attributes), values=values)
+
+
 def as_nominal(attribute: Attribute, values: Floats) -> tuple[Attribute, Floats]:
     """A column of numbers or dates as labels, in order of value."""
     distinct = np.unique(values[~np.isnan(values)])
     labels = tuple(map(str, value_texts(attribute, distinct)))
-    return Attribute(attribute.name, "nominal", labels), np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
+    return Attribute(attribute.name, "nominal", labels), np.where(
+        np.isnan(values), np.nan, np.searchsorted(distinct, values)
+    )

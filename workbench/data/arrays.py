@@ -15,7 +15,7 @@ def ints(values: object) -> Ints:
 
 def ratio(numerator: Floats | float, denominator: Floats | float, otherwise: float = np.nan) -> Floats:
     """Division that gives `otherwise` where the denominator is 0."""
-    result = np.full(np.broadcast(numerator, denominator).shape, otherwise)
+    result = np.full(np.broadcast(numerator, denominator).shape, otherwise, float)
     np.divide(numerator, denominator, out=result, where=np.not_equal(denominator, 0))
     return result
 

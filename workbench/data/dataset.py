@@ -33,6 +33,11 @@ class Attribute:
     def has_labels(self) -> bool:
         return self.kind in ("nominal", "string")
 
+    @property
+    def arity(self) -> int:
+        """The number of labels, at least 1; 0 for numbers and dates."""
+        return max(1, len(self.labels)) if self.has_labels else 0
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -62,8 +67,7 @@ class Dataset:
 
     @cached_property
     def arities(self) -> Ints:
-        """The number of labels of each column; 0 for numbers and dates."""
-        return ints([max(1, len(each.labels)) if each.has_labels else 0 for each in self.attributes])
+        return ints([each.arity for each in self.attributes])
 
     @cached_property
     def ranks(self) -> "Ranks":

@@ -28,7 +28,9 @@ class Binned:
         require_memory(12 * arity * widest, f"A table of {arity:,} by {widest:,} labels", "Leave such columns out.")
 
         def of_block(block: slice) -> Floats:
-            found: Floats = contingency.entropies(pivot, arity, self.codes, self.arities, others[block], self.weights, share_missing)
+            found: Floats = contingency.entropies(
+                pivot, arity, self.codes, self.arities, others[block], self.weights, share_missing
+            )
             return found
 
         pieces = blocks(len(others), len(pivot) + 4 * arity * widest, least=4e5)
@@ -39,7 +41,9 @@ def discretise(data: Examples) -> Binned:
     ranks, items = data.ranks, make_items(data.rows, data.classes, data.weights)
     codes = np.empty((data.width, len(data)), np.int32)
     pieces = blocks(data.width, len(data), least=5e4)
-    found = parallel_map(lambda block: mdl.discretise(ranks, data.columns[block], items, data.outputs, codes[block]), pieces)
+    found = parallel_map(
+        lambda block: mdl.discretise(ranks, data.columns[block], items, data.outputs, codes[block]), pieces
+    )
     cuts: dict[int, list[float]] = {}
     for block, triples in zip(pieces, found, strict=True):
         for position, below, above in triples:

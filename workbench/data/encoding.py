@@ -97,11 +97,15 @@ class Encoding(Stored):
             for j, label in zip(self.sources.tolist(), self.labels.tolist(), strict=True)
         ]
 
-    def coefficients(self, attributes: Sequence[Attribute], slopes: Floats, intercepts: Floats) -> list[tuple[str | float, ...]]:
+    def coefficients(
+        self, attributes: Sequence[Attribute], slopes: Floats, intercepts: Floats
+    ) -> list[tuple[str | float, ...]]:
         """The rows of a table of linear functions `slopes[function, column]`, in the attributes' own units."""
         with np.errstate(all="ignore"):
             values = np.column_stack([slopes / self.scales, intercepts - slopes @ (self.centres / self.scales)])
-        return [(name, *row) for name, row in zip([*self.names(attributes), "(intercept)"], values.T.tolist(), strict=True)]
+        return [
+            (name, *row) for name, row in zip([*self.names(attributes), "(intercept)"], values.T.tolist(), strict=True)
+        ]
 
     def uses(self, width: int) -> Mask:
         return np.isin(np.arange(width), self.sources)

@@ -12,7 +12,9 @@ from workbench.runtime.errors import DataError
 
 def to_frame(data: Dataset) -> pd.DataFrame:
     """Row weights other than 1 travel in `attrs["weights"]`, by row label."""
-    frame = pd.DataFrame({each.name: _series(each, values) for each, values in zip(data.attributes, data.values, strict=True)})
+    frame = pd.DataFrame(
+        {each.name: _series(each, values) for each, values in zip(data.attributes, data.values, strict=True)}
+    )
     if (data.weights != 1).any():
         frame.attrs["weights"] = dict(enumerate(data.weights.tolist()))
     return frame
@@ -48,7 +50,8 @@ def _column(name: str, series: pd.Series) -> tuple[Attribute, Floats]:
         times = pd.to_datetime(series, utc=True).dt.tz_localize(None)
         return Attribute(name, "date"), dates.milliseconds(times.to_numpy())
     if pd.api.types.is_any_real_numeric_dtype(series) or (
-        series.dtype == object and pd.api.types.infer_dtype(series) in ("integer", "floating", "mixed-integer-float", "decimal")
+        series.dtype == object
+        and pd.api.types.infer_dtype(series) in ("integer", "floating", "mixed-integer-float", "decimal")
     ):
         return Attribute(name), pd.to_numeric(series).to_numpy(float, na_value=np.nan)
     if isinstance(series.dtype, pd.CategoricalDtype):

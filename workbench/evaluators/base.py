@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from workbench.classifiers.base import Listing
+from workbench.classifiers.base import Classifier, Listing
 from workbench.data.arrays import Bits, Floats, Ints, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -17,6 +17,10 @@ from workbench.schemes.options import Accepts, Scheme
 class Evaluator(Scheme):
     role: ClassVar[str] = "evaluator"
     accepts: ClassVar[Accepts] = Accepts()
+
+    def serving(self, classifier: Classifier) -> "Evaluator":
+        """This evaluator, set up to select for a classifier."""
+        return self
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +58,11 @@ class SubsetEvaluator(Evaluator, ABC):
 class Transform(Stored, ABC):
     """A fitted step in front of a classifier: it turns one set of predictors into another."""
 
+    @property
+    @abstractmethod
+    def width(self) -> int:
+        """How many predictors come out."""
+
     @abstractmethod
     def apply(self, data: Examples) -> Examples: ...
 
@@ -85,3 +94,8 @@ class Ranked(Transform):
     @abstractmethod
     def leading(self, top: int | None, threshold: float | None) -> Transform:
         """The part of it to keep; with neither limit, as much as the evaluator's options ask for."""
+
+
+def quick_classifier(data: Examples) -> Classifier:
+    """What an evaluator serves when no classifier is named."""
+    return Classifier.parse("reptree" if data.is_regression else "nb")

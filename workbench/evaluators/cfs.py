@@ -28,9 +28,13 @@ class Cfs(SubsetEvaluator):
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
-    locally_predictive: bool = option(True, "Afterwards add each attribute that is closer to the class than to any chosen.")
+    locally_predictive: bool = option(
+        True, "Afterwards add each attribute that is closer to the class than to any chosen."
+    )
     missing_is_value: bool = option(False, "Count missing as a value, rather than sharing it among the known ones.")
-    independent_is_redundant: bool = option(False, "Count a correlation of 0 between attributes as 1, as WEKA does.", as_weka=True)
+    independent_is_redundant: bool = option(
+        False, "Count a correlation of 0 between attributes as 1, as WEKA does.", as_weka=True
+    )
 
     def fit(self, data: Examples) -> "CfsMerit":
         relevance, is_constant, correlate = self._pearson(data) if data.is_regression else self._uncertainty(data)

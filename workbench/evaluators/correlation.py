@@ -76,7 +76,9 @@ class Pearson:
             others, other_deviations = self._indicators(codes)
             require_memory(40 * len(frequencies) * len(others), "A table of so many labels", "Leave such columns out.")
             independent = np.outer(frequencies, others)
-            joint = np.bincount(pivot * np.intp(len(others)) + codes, self.share, independent.size).reshape(independent.shape)
+            joint = np.bincount(pivot * np.intp(len(others)) + codes, self.share, independent.size).reshape(
+                independent.shape
+            )
             sizes = np.abs(ratio(joint - independent, np.outer(deviations, other_deviations), 0))
             result[j] = (sizes * (joint if by_joint_frequency else independent)).sum()
         return _tidy(result)

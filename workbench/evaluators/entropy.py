@@ -28,7 +28,9 @@ class EntropyEvaluator(AttributeEvaluator):
 
     def scores(self, data: Examples) -> Floats:
         everything = np.arange(data.width, dtype=np.int32)
-        return self.score(*discretise(data).entropies(data.classes + 1, data.outputs, everything, not self.missing_is_value))
+        return self.score(
+            *discretise(data).entropies(data.classes + 1, data.outputs, everything, not self.missing_is_value)
+        )
 
     @abstractmethod
     def score(self, of_class: Floats, of_attribute: Floats, joint: Floats) -> Floats: ...

@@ -20,14 +20,16 @@ class PrincipalComponents(Transformer):
     """Replace the attributes by the few directions that hold most of their variance.
 
     Gaps take the mean or mode, and labels become 0/1 columns; the class is never used. --top keeps that many
-    components, and --threshold those whose eigenvalue is above it.
+    components, and --threshold drops those whose eigenvalue is not above it.
     Jolliffe (2002), Principal Component Analysis.
     """
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
     variance: float = option(0.95, "Share of the variance to keep.", above=0, max=1)
-    matrix: Literal["correlation", "covariance"] = option("correlation", "covariance leaves the attributes in their own units.")
+    matrix: Literal["correlation", "covariance"] = option(
+        "correlation", "covariance leaves the attributes in their own units."
+    )
     original: bool = option(False, "Transform back to the original space, without the weakest components.")
 
     def fit(self, data: Examples) -> "Projection":
@@ -52,10 +54,14 @@ class Projection(Ranked):
     def eigenvalues(self) -> list[float]:
         return [variance * self.unit * self.unit for variance in self.variances.tolist()]
 
+    @property
+    def width(self) -> int:
+        return int(self.axes.shape[self.original])
+
     def leading(self, top: int | None, threshold: float | None) -> "Projection":
         count = top or int(np.searchsorted(np.cumsum(self.shares), self.wanted - 1e-12)) + 1
         if threshold is not None:
-            count = sum(value > threshold for value in self.eigenvalues[:top])
+            count = sum(value > threshold for value in self.eigenvalues[:count])
         return replace(self, axes=self.axes[:count], variances=self.variances[:count], shares=self.shares[:count])
 
     def apply(self, data: Examples) -> Examples:
@@ -77,7 +83,7 @@ class Projection(Ranked):
 
     def verify(self, arities: Ints) -> Ints:
         require(self.axes.shape[1:] == (self.encoding.verify(arities),))
-        return np.zeros(self.axes.shape[self.original], np.int32)
+        return np.zeros(self.width, np.int32)
 
     def uses(self, width: int, outputs: Mask) -> Mask:
         return self.encoding.uses(width) & outputs.any()

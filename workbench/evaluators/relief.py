@@ -26,7 +26,9 @@ class ReliefF(AttributeEvaluator):
 
     k: int = option(10, "Neighbours per class.", min=1)
     sample: int | None = option(None, "Rows to draw, with replacement; by default every row once.", min=1)
-    sigma: float | None = option(None, "Weigh the neighbour of rank i by exp(−(i/sigma)²); by default equally.", above=0)
+    sigma: float | None = option(
+        None, "Weigh the neighbour of rank i by exp(−(i/sigma)²); by default equally.", above=0
+    )
     seed: int = option(1, "Decides the sample.")
 
     def scores(self, data: Examples) -> Floats:
@@ -37,7 +39,9 @@ class ReliefF(AttributeEvaluator):
         near = Neighbourhoods(data, self.k, self.sigma)
         pieces = query_blocks(len(rows), len(data), data.width)
         if not data.is_regression:
-            totals = np.sum(parallel_map(lambda block: near.separation(rows[block]), pieces, "Finding neighbours"), axis=0)
+            totals = np.sum(
+                parallel_map(lambda block: near.separation(rows[block]), pieces, "Finding neighbours"), axis=0
+            )
             return np.asarray(np.where(np.abs(totals) > 1e-12, totals, 0) / len(rows))
         parts = parallel_map(lambda block: near.differences(rows[block]), pieces, "Finding neighbours")
         in_class, in_attribute, in_both = (sum(each) for each in zip(*parts, strict=True))
@@ -56,8 +60,12 @@ class Neighbourhoods:
         self.kinds, self.unknown = term_kinds(self.points, arities > 0), 1 - 1 / np.maximum(arities, 1)
         self.classes = np.zeros(len(data), np.int32) if data.is_regression else data.classes
         self.priors = np.bincount(self.classes) / len(data)
-        self.members = {label: ints(np.flatnonzero(self.classes == label)) for label in np.flatnonzero(self.priors).tolist()}
-        self.spaces = {label: space(self.points[rows], self.kinds, self.unknown, False) for label, rows in self.members.items()}
+        self.members = {
+            label: ints(np.flatnonzero(self.classes == label)) for label in np.flatnonzero(self.priors).tolist()
+        }
+        self.spaces = {
+            label: space(self.points[rows], self.kinds, self.unknown, False) for label, rows in self.members.items()
+        }
         self.y = Ranges.of(data.y[None], ints([0])).points(data.y[None])[:, 0]
 
     def separation(self, rows: Ints) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from workbench.classifiers.base import Classifier, Trial
 from workbench.data.arrays import Bits, Floats, Ints, Mask, magnitude
 from workbench.data.examples import Examples
-from workbench.evaluators.base import Merit, SubsetEvaluator
+from workbench.evaluators.base import Merit, SubsetEvaluator, quick_classifier
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.folds import repeated
@@ -28,16 +28,20 @@ class Wrapper(SubsetEvaluator):
 
     classifier: Classifier | None = option(None, "By default the command's; else nb, or reptree for a numeric class.")
     folds: int = option(5, "Folds.", min=2)
-    metric: str | None = option(None, "Such as macro_f1, auc or rmse; by default accuracy, or rmse for a numeric class.")
-    agreement: float = option(0.01, "Repeat while the errors' deviation is above this share of their mean; below 0, never.")
+    metric: str | None = option(
+        None, "Such as macro_f1, auc or rmse; by default accuracy, or rmse for a numeric class."
+    )
+    agreement: float = option(
+        0.01, "Repeat while the errors' deviation is above this share of their mean; below 0, never."
+    )
     seed: int = option(1, "Decides the folds.")
 
     def refuse(self, data: Examples) -> None:
         super().refuse(data)
         Metric.parse(self.metric, data.target)
 
-    def learner(self, data: Examples) -> Classifier:
-        return self.classifier or Classifier.parse("reptree" if data.is_regression else "nb")
+    def serving(self, classifier: Classifier) -> "Wrapper":
+        return replace(self, classifier=self.classifier or classifier)
 
     def fit(self, data: Examples) -> "WrapperMerit":
         return WrapperMerit(self, data)
@@ -47,7 +51,11 @@ class WrapperMerit(Merit):
     """Every subset meets the same folds, so each fold is set up once."""
 
     def __init__(self, wrapper: Wrapper, data: Examples) -> None:
-        self.data, self.classifier, self.agreement = data, wrapper.learner(data), wrapper.agreement
+        self.data, self.classifier, self.agreement = (
+            data,
+            wrapper.classifier or quick_classifier(data),
+            wrapper.agreement,
+        )
         self.metric = Metric.parse(wrapper.metric, data.target)
         self._folds = repeated(data, wrapper.folds, wrapper.seed)
         self._trials: list[list[Trial]] = []
@@ -73,7 +81,9 @@ class WrapperMerit(Merit):
 
     def _repeat(self, number: int) -> list[Trial]:
         while len(self._trials) <= number:
-            self._trials.append(parallel_map(lambda fold: self.classifier.trial(*fold.of(self.data)), next(self._folds)))
+            self._trials.append(
+                parallel_map(lambda fold: self.classifier.trial(*fold.of(self.data)), next(self._folds))
+            )
         return self._trials[number]
 
     def _merits(self, subsets: Mask, parent: Mask | None) -> Floats:
@@ -108,6 +118,12 @@ class WrapperMerit(Merit):
         return np.array(errors)
 
     def _judged(self, folds: list[Trial], predictions: list[Floats]) -> Floats:
-        truth = Outcome.pooled([Outcome.of(each[0], trial.train, trial.test) for trial, each in zip(folds, predictions, strict=True)])
-        scores = np.array(parallel_map(lambda each: self.metric.of(replace(truth, predicted=each)), np.concatenate(predictions, axis=1)))
+        truth = Outcome.pooled(
+            [Outcome.of(each[0], trial.train, trial.test) for trial, each in zip(folds, predictions, strict=True)]
+        )
+        scores = np.array(
+            parallel_map(
+                lambda each: self.metric.of(replace(truth, predicted=each)), np.concatenate(predictions, axis=1)
+            )
+        )
         return np.nan_to_num(scores, nan=1e300) if self.metric.sign < 0 else 1 - np.nan_to_num(scores)

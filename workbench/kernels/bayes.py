@@ -56,7 +56,9 @@ def fit(
             rounded[j] = always_round or not merges_even_values(cython.address(scaled[0]), distinct, step)
             origin = rint(scaled[distinct // 2] / step) if distinct else 0.0  # keeps the squares small
             for rank in range(1, counts[column] + 1):
-                scaled[rank] = (rint(levels[column, rank] / step) if rounded[j] else levels[column, rank] / step) - origin
+                scaled[rank] = (
+                    rint(levels[column, rank] / step) if rounded[j] else levels[column, rank] / step
+                ) - origin
             for i in range(rows.shape[0]):
                 if keys[i]:
                     moments, x = cython.address(sums[labels[i], 0]), scaled[keys[i]]
@@ -68,7 +70,9 @@ def fit(
                 if sums[label, 0] > 0:
                     mean = sums[label, 1] / sums[label, 0]
                     tables[at, label] = origin + mean
-                    tables[at + 1, label] = max(sqrt(fabs(sums[label, 2] - mean * sums[label, 1]) / sums[label, 0]), 1.0 / 6)
+                    tables[at + 1, label] = max(
+                        sqrt(fabs(sums[label, 2] - mean * sums[label, 1]) / sums[label, 0]), 1.0 / 6
+                    )
 
 
 @cython.cfunc
@@ -133,7 +137,14 @@ class Likelihoods:
     scaled: cython.double[::1]
 
     def __init__(self, x, priors, offsets, tables, steps, rounded) -> None:
-        self.x, self.priors, self.offsets, self.tables, self.steps, self.rounded = x, priors, offsets, tables, steps, rounded
+        self.x, self.priors, self.offsets, self.tables, self.steps, self.rounded = (
+            x,
+            priors,
+            offsets,
+            tables,
+            steps,
+            rounded,
+        )
         self.scaled = np.empty(x.shape[1])
 
     def tabulate(self, out: cython.double[:, :, ::1]) -> None:
@@ -181,7 +192,9 @@ class Likelihoods:
             for label in range(self.tables.shape[1]):
                 for i in range(count):
                     known: cython.bint = values[i] == values[i]
-                    out[label * count + i] = max(self.tables[at + cython.cast(cython.int, values[i]), label], 1e-75) if known else 1.0
+                    out[label * count + i] = (
+                        max(self.tables[at + cython.cast(cython.int, values[i]), label], 1e-75) if known else 1.0
+                    )
             return
         rounded = self.rounded[j]
         for i in range(count):
@@ -196,7 +209,10 @@ class Likelihoods:
             for i in range(count):
                 z = (scaled[i] - mean) * width
                 q = min(z * z, 16.0)
-                series = 1 + w2 * ((q - 1) * (1.0 / 24) + w2 * ((q * (q - 6) + 3) * (1.0 / 1920) + w2 * (q * (q * (q - 15) + 45) - 15) * (1.0 / 322560)))
+                series = 1 + w2 * (
+                    (q - 1) * (1.0 / 24)
+                    + w2 * ((q * (q - 6) + 3) * (1.0 / 1920) + w2 * (q * (q * (q - 15) + 45) - 15) * (1.0 / 322560))
+                )
                 row[i] = height * small_exp(-0.5 * q) * series if z * z < reach else 0.0
             memory = cython.declare(cython.double[64])
             remembered = cython.declare(cython.double[64])

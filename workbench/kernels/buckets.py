@@ -5,7 +5,9 @@ import numpy as np
 from cython.cimports.workbench.kernels.cells import Cells, Item
 
 
-def buckets(codes: cython.const[cython.int][::1], items: Item[::1], classes: cython.int, least: cython.double) -> np.ndarray:
+def buckets(
+    codes: cython.const[cython.int][::1], items: Item[::1], classes: cython.int, least: cython.double
+) -> np.ndarray:
     """Rows of (first rank, last rank, class, weight of that class) for one numeric column; none if it does not vary.
 
     A bucket takes the next value while its majority weighs less than `least`, or that value's majority agrees.

@@ -111,7 +111,9 @@ class Cells:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def merge(self, items: cython.pointer[Item], count: cython.Py_ssize_t, base: cython.int, span: cython.int) -> cython.void:
+    def merge(
+        self, items: cython.pointer[Item], count: cython.Py_ssize_t, base: cython.int, span: cython.int
+    ) -> cython.void:
         """Few ranks: add up a histogram, whose filled bins are the cells."""
         keys, bins, cells = cython.address(self.keys[0]), cython.address(self.bins[0]), cython.address(self.cells[0])
         classes = self.classes
@@ -148,7 +150,9 @@ class Cells:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def sort_many(self, items: cython.pointer[Item], count: cython.Py_ssize_t, base: cython.int, span: cython.int) -> cython.void:
+    def sort_many(
+        self, items: cython.pointer[Item], count: cython.Py_ssize_t, base: cython.int, span: cython.int
+    ) -> cython.void:
         """A radix sort, with digits as wide as the number of rows can pay for."""
         bits: cython.int = 1
         while (span - 1) >> bits:
@@ -225,7 +229,12 @@ class Cells:
             moved = running[label] + cells[i].weight
             running[label] = moved
             left += cells[i].weight
-            terms[4 * i], terms[4 * i + 1], terms[4 * i + 2], terms[4 * i + 3] = moved, totals[label] - moved, left, known - left
+            terms[4 * i], terms[4 * i + 1], terms[4 * i + 2], terms[4 * i + 3] = (
+                moved,
+                totals[label] - moved,
+                left,
+                known - left,
+            )
         if self.whole and known < 32768:
             for i in range(4 * count):
                 terms[i] = TABLE[cython.cast(cython.int, terms[i])]

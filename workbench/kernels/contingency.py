@@ -12,7 +12,7 @@ def entropies(
     codes: cython.const[cython.int][:, ::1],
     arities: cython.const[cython.int][::1],
     others: cython.const[cython.int][::1],
-    weights: cython.const[cython.double][::1],
+    weights: cython.const[cython.double][::1] | None,
     share_missing: cython.bint,
 ) -> np.ndarray:
     """Rows of (H(pivot), H(other), H(both)) in bits. `weights` may be None."""
@@ -96,7 +96,11 @@ def share(
         for b in range(1, width):
             cell = table[a * width + b]
             if both_known > 0:
-                cell += table[b] * down[a] / pivot_known + table[a * width] * across[b] / other_known + table[0] * cell / both_known
+                cell += (
+                    table[b] * down[a] / pivot_known
+                    + table[a * width] * across[b] / other_known
+                    + table[0] * cell / both_known
+                )
             table[a * width + b] = cell
         table[a * width] = 0
     memset(cython.address(table[0]), 0, 8 * width)

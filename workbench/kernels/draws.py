@@ -54,7 +54,12 @@ class JavaRandom:
         size: cython.int = len(weights)
         if weights.min() < weights.max():
             ends = np.cumsum(weights)
-            return np.bincount(np.searchsorted(ends[: size - 1], self.uniforms(size) * ends[size - 1], "right"), None, size) * 1.0
+            return (
+                np.bincount(
+                    np.searchsorted(ends[: size - 1], self.uniforms(size) * ends[size - 1], "right"), None, size
+                )
+                * 1.0
+            )
         counts = np.zeros(size)
         out: cython.double[::1] = counts
         with cython.nogil:
@@ -62,9 +67,10 @@ class JavaRandom:
                 out[cython.cast(cython.longlong, self.bits(31)) * size >> 31] += 1
         return counts
 
-    def shuffle(self, items: cython.int[::1]) -> None:
+    def shuffle(self, items: cython.int[::1], count: cython.Py_ssize_t = 2147483647) -> None:
+        """From the back, so the last `count` items are a random sample after as many steps."""
         with cython.nogil:
-            for i in range(items.shape[0] - 1, 0, -1):
+            for i in range(items.shape[0] - 1, max(items.shape[0] - 1 - count, 0), -1):
                 j = self.below(i + 1)
                 items[i], items[j] = items[j], items[i]
 

@@ -41,7 +41,9 @@ class Grower:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def choose(self, node: cython.pointer[Node], start: cython.Py_ssize_t, stop: cython.Py_ssize_t, depth: cython.Py_ssize_t) -> cython.void:
+    def choose(
+        self, node: cython.pointer[Node], start: cython.Py_ssize_t, stop: cython.Py_ssize_t, depth: cython.Py_ssize_t
+    ) -> cython.void:
         """Give the node a test, or leave it a leaf. The sample has tallied its items."""
 
     @cython.cfunc
@@ -58,7 +60,17 @@ class Grower:
         """Settle a node whose items top the stack, and put its children's in their place. Returns how many nodes wait."""
         self.sample.tally(start, stop)
         # Until a node is settled, `start` is the position of its counterpart in a tree that is being copied.
-        node = Node(test=LEAF, attribute=0, child=0, branches=0, start=self.nodes[index].start, count=0, threshold=0, weight=self.sample.weight, gain=0)
+        node = Node(
+            test=LEAF,
+            attribute=0,
+            child=0,
+            branches=0,
+            start=self.nodes[index].start,
+            count=0,
+            threshold=0,
+            weight=self.sample.weight,
+            gain=0,
+        )
         self.choose(cython.address(node), start, stop, depth)
         if node.test == MULTIWAY:
             node.branches = self.sample.arities[self.sample.columns[node.attribute]]
@@ -72,14 +84,26 @@ class Grower:
             self.sample.divide(cython.address(node), start, stop, stop, 0)
             shift = stop - start
             items = cython.address(self.sample.items[0])
-            memmove(items + start, items + stop, cython.sizeof(Item) * (self.sample.parts[node.branches - 1].stop - stop))
+            memmove(
+                items + start, items + stop, cython.sizeof(Item) * (self.sample.parts[node.branches - 1].stop - stop)
+            )
             counterpart, node.child = node.child, self.node_count
             self.node_count += node.branches
             for branch in range(node.branches):
                 part = self.sample.parts[branch]
                 child = node.child + branch
                 if part.start == part.stop:  # an empty branch predicts as its parent
-                    self.nodes[child] = Node(test=LEAF, attribute=0, child=0, branches=0, start=node.start, count=node.count, threshold=0, weight=0, gain=0)
+                    self.nodes[child] = Node(
+                        test=LEAF,
+                        attribute=0,
+                        child=0,
+                        branches=0,
+                        start=node.start,
+                        count=node.count,
+                        threshold=0,
+                        weight=0,
+                        gain=0,
+                    )
                     continue
                 self.nodes[child].start = counterpart + branch
                 task = cython.address(self.waiting[pending, 0])
@@ -133,7 +157,9 @@ class Copier(Grower):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def choose(self, node: cython.pointer[Node], start: cython.Py_ssize_t, stop: cython.Py_ssize_t, depth: cython.Py_ssize_t) -> cython.void:
+    def choose(
+        self, node: cython.pointer[Node], start: cython.Py_ssize_t, stop: cython.Py_ssize_t, depth: cython.Py_ssize_t
+    ) -> cython.void:
         model = cython.address(self.template[node.start])
         if model.test != LEAF:
             node.test, node.attribute, node.child = model.test, model.attribute, model.child
@@ -172,7 +198,9 @@ class Searcher(Grower):
     @cython.nogil
     @cython.exceptval(check=False)
     def collect(self, column: cython.int) -> cython.bint:
-        return self.cells.collect(cython.address(self.sample.codes[column, 0]), cython.address(self.local[0]), self.count)
+        return self.cells.collect(
+            cython.address(self.sample.codes[column, 0]), cython.address(self.local[0]), self.count
+        )
 
     @cython.cfunc
     @cython.inline
@@ -216,7 +244,9 @@ class BestGain(Searcher):
     min_variance: cython.double
     root_variance: cython.double
 
-    def __init__(self, width, *, min_leaf=0, max_depth=None, min_variance=0, tries=0, seed=0, predicts_inside=False) -> None:
+    def __init__(
+        self, width, *, min_leaf=0, max_depth=None, min_variance=0, tries=0, seed=0, predicts_inside=False
+    ) -> None:
         self.order, self.random, self.tries = np.arange(width, dtype=np.int32), JavaRandom(seed), tries
         self.min_leaf, self.min_split, self.min_variance = 0 if tries else min_leaf, 2 * min_leaf, min_variance
         self.max_depth, self.predicts_inside = max_depth or -1, predicts_inside
@@ -224,7 +254,9 @@ class BestGain(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def choose(self, node: cython.pointer[Node], start: cython.Py_ssize_t, stop: cython.Py_ssize_t, depth: cython.Py_ssize_t) -> cython.void:
+    def choose(
+        self, node: cython.pointer[Node], start: cython.Py_ssize_t, stop: cython.Py_ssize_t, depth: cython.Py_ssize_t
+    ) -> cython.void:
         unit: cython.double = 1
         if self.sample.regression:
             unit = self.sample.variance
@@ -257,7 +289,9 @@ class BestGain(Searcher):
                 most = self.cells.known - self.min_leaf + TOLERANCE
                 for c in range(cuts):
                     cut = cython.address(self.cells.cuts[c])
-                    better: cython.bint = (cut.cost < cost) & (cut.weight > self.min_leaf - TOLERANCE) & (cut.weight < most)
+                    better: cython.bint = (
+                        (cut.cost < cost) & (cut.weight > self.min_leaf - TOLERANCE) & (cut.weight < most)
+                    )
                     position = cut.position if better else position
                     cost = cut.cost if better else cost
                 gain = self.cells.impurity - cost
@@ -277,7 +311,7 @@ class BestRatio(Searcher):
     gains: cython.double[::1]
     ratios: cython.double[::1]
     middles: cython.double[::1]
-    units: cython.double[::1]
+    units: cython.double[::1]  # of the tolerances on values: 1 as in WEKA, but less for a range below 0.01
     seen: cython.uchar[:, ::1]
     rows: cython.const[cython.int][::1]
 
@@ -290,7 +324,9 @@ class BestRatio(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def choose(self, node: cython.pointer[Node], start: cython.Py_ssize_t, stop: cython.Py_ssize_t, depth: cython.Py_ssize_t) -> cython.void:
+    def choose(
+        self, node: cython.pointer[Node], start: cython.Py_ssize_t, stop: cython.Py_ssize_t, depth: cython.Py_ssize_t
+    ) -> cython.void:
         if node.weight < 2 * self.min_leaf - TOLERANCE or node.weight - self.sample.majority < TOLERANCE:
             return
         self.focus(start, stop)
@@ -305,7 +341,8 @@ class BestRatio(Searcher):
                 self.try_labels(j, node.weight)
             else:
                 if depth == 0:
-                    self.units[j] = min(1.0, self.value(column, self.cells.last - 1) - self.value(column, self.cells.first))
+                    extent = self.value(column, self.cells.last - 1) - self.value(column, self.cells.first)
+                    self.units[j] = min(1.0, 100 * extent)
                 self.try_thresholds(j, column, node.weight)
             if self.gains[j] >= 0 and self.averaged[j]:
                 total += self.gains[j]
@@ -359,7 +396,9 @@ class BestRatio(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def rate(self, j: cython.Py_ssize_t, gain: cython.double, spread: cython.double, weight: cython.double) -> cython.void:
+    def rate(
+        self, j: cython.Py_ssize_t, gain: cython.double, spread: cython.double, weight: cython.double
+    ) -> cython.void:
         """The split information counts the missing values as one more branch."""
         information = xlogx(weight) - spread - xlogx(weight - self.cells.known)
         self.gains[j], self.ratios[j] = gain, gain * weight / information if information > TOLERANCE else 0.0

@@ -9,7 +9,12 @@ from cython.cimports.workbench.kernels.sample import EQUALS, LEAF, THRESHOLD, No
 from workbench.kernels.sample import NODE
 
 
-def isolate(x: cython.const[cython.double][:, ::1], arities: cython.const[cython.int][::1], deepest: cython.int, random: JavaRandom) -> tuple:
+def isolate(
+    x: cython.const[cython.double][:, ::1],
+    arities: cython.const[cython.int][::1],
+    deepest: cython.int,
+    random: JavaRandom,
+) -> tuple:
     """`x[attribute, row]` is complete. Returns the nodes and their depths.
 
     A node's `gain` is how far its parent's test narrowed the rows, in bits beyond the one of an even split.

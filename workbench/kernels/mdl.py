@@ -6,7 +6,9 @@ from cython.cimports.libc.math import log2
 from cython.cimports.workbench.kernels.cells import Cells, Item
 
 
-def discretise(ranks, columns: cython.const[cython.int][::1], items: Item[::1], classes: int, bins: cython.int[:, ::1]) -> list:
+def discretise(
+    ranks, columns: cython.const[cython.int][::1], items: Item[::1], classes: int, bins: cython.int[:, ::1]
+) -> list:
     """Fill `bins[column, item]`, from 1, with 0 for missing. Returns the cuts as (column, value below, value above).
 
     A nominal column's bins are its labels.
@@ -29,7 +31,9 @@ def discretise(ranks, columns: cython.const[cython.int][::1], items: Item[::1], 
                 continue
             rank: cython.int = 1
             current: cython.int = 1
-            depth: cython.Py_ssize_t = cells.collect(cython.address(codes[column, 0]), cython.address(items[0]), items.shape[0])
+            depth: cython.Py_ssize_t = cells.collect(
+                cython.address(codes[column, 0]), cython.address(items[0]), items.shape[0]
+            )
             first, pending[0] = cells.first, cells.last
             while depth:  # intervals are finished from the left; `pending` holds the ends of those still open
                 middle = accepted_cut(cells, first, pending[depth - 1])

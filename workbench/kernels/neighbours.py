@@ -35,7 +35,12 @@ def power(difference: cython.double, squared: cython.bint) -> cython.double:
 @cython.nogil
 @cython.exceptval(check=False)
 def add_term(
-    sums: cython.p_double, lanes: cython.p_const_double, value: cython.double, kind: cython.int, unknown: cython.double, squared: cython.bint
+    sums: cython.p_double,
+    lanes: cython.p_const_double,
+    value: cython.double,
+    kind: cython.int,
+    unknown: cython.double,
+    squared: cython.bint,
 ) -> cython.void:
     """Add one attribute's differences between a query's value and a tile's. `unknown` is that of a missing label."""
     if kind == 2:
@@ -71,7 +76,9 @@ def least(sums: cython.p_const_double) -> cython.double:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def kth_least(values: cython.p_const_double, count: cython.Py_ssize_t, k: cython.Py_ssize_t, heap: cython.p_double) -> cython.double:
+def kth_least(
+    values: cython.p_const_double, count: cython.Py_ssize_t, k: cython.Py_ssize_t, heap: cython.p_double
+) -> cython.double:
     """Infinite if there are fewer than k."""
     for i in range(k):
         heap[i] = INFINITY
@@ -105,7 +112,13 @@ class Space:
     @cython.nogil
     @cython.exceptval(check=False)
     def add_terms(
-        self, sums: cython.p_double, tile: cython.Py_ssize_t, query: cython.p_const_double, attributes: cython.p_const_int, count: cython.Py_ssize_t, fresh: cython.bint
+        self,
+        sums: cython.p_double,
+        tile: cython.Py_ssize_t,
+        query: cython.p_const_double,
+        attributes: cython.p_const_int,
+        count: cython.Py_ssize_t,
+        fresh: cython.bint,
     ) -> cython.void:
         """Add these attributes' terms to `sums`, or if `fresh` to zero."""
         held = cython.declare(cython.double[64])  # a local array can live in registers
@@ -126,13 +139,26 @@ class Space:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def measure(self, tile: cython.Py_ssize_t, queries: cython.const[cython.double][:, ::1], attributes: cython.const[cython.int][::1], sums: cython.double[:, ::1]) -> cython.void:
+    def measure(
+        self,
+        tile: cython.Py_ssize_t,
+        queries: cython.const[cython.double][:, ::1],
+        attributes: cython.const[cython.int][::1],
+        sums: cython.double[:, ::1],
+    ) -> cython.void:
         """`sums[query, lane]`, a stretch of attributes at a time so that it stays in the fastest cache."""
         count = attributes.shape[0]
         for start in range(0, max(count, 1), 64):
             for q in range(queries.shape[0]):
                 first = cython.address(attributes[start]) if count else cython.NULL
-                self.add_terms(cython.address(sums[q, 0]), tile, cython.address(queries[q, 0]), first, min(64, count - start), start == 0)
+                self.add_terms(
+                    cython.address(sums[q, 0]),
+                    tile,
+                    cython.address(queries[q, 0]),
+                    first,
+                    min(64, count - start),
+                    start == 0,
+                )
 
     def distances(self, queries: cython.const[cython.double][:, ::1]) -> np.ndarray:
         """`[query, row]`."""
@@ -149,7 +175,11 @@ class Space:
         return result[:, : self.count]
 
     def bounds(
-        self, queries: cython.const[cython.double][:, ::1], parent: cython.const[cython.int][::1], flips: cython.const[cython.int][::1], signs: cython.const[cython.double][::1]
+        self,
+        queries: cython.const[cython.double][:, ::1],
+        parent: cython.const[cython.int][::1],
+        flips: cython.const[cython.int][::1],
+        signs: cython.const[cython.double][::1],
     ) -> np.ndarray:
         """`[flip, query, tile]`: the least distance in each tile, over `parent` with one attribute's term added or taken off.
 
@@ -169,7 +199,14 @@ class Space:
                     for q in range(queries.shape[0]):
                         for i in range(64):
                             term[i] = 0
-                        add_term(term, cython.address(self.tiles[tile, j, 0]), queries[q, j], self.kinds[j], self.unknown[j], True)
+                        add_term(
+                            term,
+                            cython.address(self.tiles[tile, j, 0]),
+                            queries[q, j],
+                            self.kinds[j],
+                            self.unknown[j],
+                            True,
+                        )
                         for i in range(64):
                             term[i] = sums[q, i] + sign * term[i]
                         out[f, q, tile] = least(term)
@@ -199,7 +236,10 @@ class Space:
         first = cython.address(attributes[0]) if width else cython.NULL
         with cython.nogil:
             for q in range(queries.shape[0]):
-                reach = kth_least(cython.address(bounds[q, 0]), tiles, most, cython.address(heap[0])) * (1 + 1e-12) + slack[q]
+                reach = (
+                    kth_least(cython.address(bounds[q, 0]), tiles, most, cython.address(heap[0])) * (1 + 1e-12)
+                    + slack[q]
+                )
                 found: cython.Py_ssize_t = 0
                 for tile in range(tiles):
                     if not bounds[q, tile] > reach:
@@ -218,7 +258,9 @@ class Space:
                             out[r, q, cython.cast(cython.int, ballots[rows[i], 0])] += weight * ballots[rows[i], 1]
                             out[r, q, last] += weight
 
-    def nearest(self, queries: cython.const[cython.double][:, ::1], selves: cython.const[cython.int][::1], k: cython.Py_ssize_t) -> tuple:
+    def nearest(
+        self, queries: cython.const[cython.double][:, ::1], selves: cython.const[cython.int][::1], k: cython.Py_ssize_t
+    ) -> tuple:
         """ReliefF's neighbours of each query but `selves[query]`: `[query, slot]` of rows (-1: none) and of distances.
 
         Rows enter in order; once the slots are full, a nearer row takes the first slot among the farthest.

@@ -9,7 +9,7 @@ def nearest(
     starts: cython.const[cython.Py_ssize_t][::1],
     members: cython.const[cython.int][::1],
     first: cython.Py_ssize_t,
-    neighbours: cython.int[:, ::1],
+    neighbours: cython.int[:, ::1] | None,
     shares: cython.double[:, ::1],
 ) -> None:
     """For the rows from `first` on, fill `neighbours` and `shares` with the nearest; or with no `neighbours`, every share.
@@ -41,7 +41,9 @@ def nearest(
                     shares[q, other] = share
                     continue
                 place = shares.shape[1] if other != row else -1
-                while place > 0 and (share > shares[q, place - 1] or (share == shares[q, place - 1] and other < neighbours[q, place - 1])):
+                while place > 0 and (
+                    share > shares[q, place - 1] or (share == shares[q, place - 1] and other < neighbours[q, place - 1])
+                ):
                     if place < shares.shape[1]:
                         shares[q, place], neighbours[q, place] = shares[q, place - 1], neighbours[q, place - 1]
                     place -= 1

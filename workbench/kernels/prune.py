@@ -8,7 +8,9 @@ from cython.cimports.workbench.kernels.sample import LEAF, Node, Sample
 TOLERANCE = cython.declare(cython.double, 1e-6)
 
 
-def collapse(nodes: Node[::1], errors: cython.const[cython.double][::1], least_saving: cython.double, bottom_up: cython.bint) -> None:
+def collapse(
+    nodes: Node[::1], errors: cython.const[cython.double][::1], least_saving: cython.double, bottom_up: cython.bint
+) -> None:
     """Make a leaf of each subtree that saves no more than `least_saving` of its root's `errors`.
 
     Bottom-up, a subtree is judged by what is left of it; otherwise as it was grown.
@@ -54,7 +56,12 @@ class Pessimist:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def prune_below(
-        self, index: cython.int, start: cython.Py_ssize_t, stop: cython.Py_ssize_t, free: cython.Py_ssize_t, slot: cython.Py_ssize_t
+        self,
+        index: cython.int,
+        start: cython.Py_ssize_t,
+        stop: cython.Py_ssize_t,
+        free: cython.Py_ssize_t,
+        slot: cython.Py_ssize_t,
     ) -> cython.double:
         """Prune the subtree that these items reach, and return its estimated errors."""
         node = cython.address(self.nodes[index])
@@ -70,7 +77,11 @@ class Pessimist:
                 as_tree += self.prune_below(node.child + branch, part.start, part.stop, top, slot + node.branches)
                 if part.weight > most - TOLERANCE:
                     most, heaviest = part.weight, node.child + branch
-            raised = self.errors(heaviest, start, stop, free, slot, min(as_tree, as_leaf) + 0.2) if self.raising else INFINITY
+            raised = (
+                self.errors(heaviest, start, stop, free, slot, min(as_tree, as_leaf) + 0.2)
+                if self.raising
+                else INFINITY
+            )
             if as_leaf < min(as_tree, raised) + 0.1 + TOLERANCE:
                 node.test = LEAF
             elif raised < as_tree + 0.1 + TOLERANCE:

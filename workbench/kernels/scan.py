@@ -46,7 +46,9 @@ class Scanner:
                 at = self.next_row(self.next_line(at))
         return rows
 
-    def scan(self, as_text: cython.const[cython.uchar][::1], values: cython.double[:, ::1], row: cython.Py_ssize_t) -> int:
+    def scan(
+        self, as_text: cython.const[cython.uchar][::1], values: cython.double[:, ::1], row: cython.Py_ssize_t
+    ) -> int:
         """Fill `values[column, row:]`, and return the offset of the first line of another width, or -1.
 
         A cell of a text column becomes its position in `found()`. Elsewhere, what is no number is noted there too,
@@ -85,7 +87,11 @@ class Scanner:
     def found(self) -> list:
         """The distinct texts of each column in order of appearance, as (column, text, offset)."""
         return [
-            (self.texts[i].column, self.owner[self.texts[i].start : self.texts[i].start + self.texts[i].length], self.texts[i].start)
+            (
+                self.texts[i].column,
+                self.owner[self.texts[i].start : self.texts[i].start + self.texts[i].length],
+                self.texts[i].start,
+            )
             for i in range(self.distinct)
         ]
 

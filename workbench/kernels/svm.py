@@ -25,7 +25,13 @@ class Pairs:
     def __init__(self, points: np.ndarray, starts: np.ndarray, costs: np.ndarray, tolerance: float) -> None:
         self.points, self.starts, self.costs, self.tolerance = points, starts, costs, tolerance
 
-    def solve(self, first: cython.int, others: cython.const[cython.int][::1], multipliers: cython.double[:, ::1], biases: cython.double[:, ::1]) -> None:
+    def solve(
+        self,
+        first: cython.int,
+        others: cython.const[cython.int][::1],
+        multipliers: cython.double[:, ::1],
+        biases: cython.double[:, ::1],
+    ) -> None:
         """Set `multipliers[opposing class, row]` and `biases[first, other]`. A positive margin favours `first`."""
         sizes = np.diff(self.starts)
         self.prepare(int(sizes[first] + sizes[others].max()))
@@ -92,7 +98,11 @@ class LinearPairs(Pairs):
 
     def prepare(self, size: int) -> None:
         Pairs.prepare(self, size)
-        self.oriented, self.steps, self.active = np.empty((size, self.points.shape[1])), np.empty(size), np.empty(size, np.int32)
+        self.oriented, self.steps, self.active = (
+            np.empty((size, self.points.shape[1])),
+            np.empty(size),
+            np.empty(size, np.int32),
+        )
         self.normal, self.centre = np.empty((2, self.points.shape[1]))
         self.random = JavaRandom(1)
 
@@ -101,7 +111,11 @@ class LinearPairs(Pairs):
     @cython.exceptval(check=False)
     def optimise(self) -> cython.double:
         width, count = self.points.shape[1], self.count
-        normal, centre, active = cython.address(self.normal[0]), cython.address(self.centre[0]), cython.address(self.active[0])
+        normal, centre, active = (
+            cython.address(self.normal[0]),
+            cython.address(self.centre[0]),
+            cython.address(self.active[0]),
+        )
         for j in range(width):
             normal[j] = centre[j] = 0
         for i in range(count):
@@ -110,7 +124,11 @@ class LinearPairs(Pairs):
                 centre[j] += point[j] * (1.0 / count)
         stiffness: cython.double = 1e-12
         for i in range(count):
-            point, row, sign = cython.address(self.points[self.rows[i], 0]), cython.address(self.oriented[i, 0]), self.signs[i]
+            point, row, sign = (
+                cython.address(self.points[self.rows[i], 0]),
+                cython.address(self.oriented[i, 0]),
+                self.signs[i],
+            )
             for j in range(width):
                 row[j] = sign * (point[j] - centre[j])
             self.steps[i] = dot(row, row, width)
@@ -189,7 +207,11 @@ class KernelPairs(Pairs):
     @cython.nogil
     @cython.exceptval(check=False)
     def similarity(self, i: cython.Py_ssize_t, j: cython.Py_ssize_t) -> cython.double:
-        product = dot(cython.address(self.points[self.rows[i], 0]), cython.address(self.points[self.rows[j], 0]), self.points.shape[1])
+        product = dot(
+            cython.address(self.points[self.rows[i], 0]),
+            cython.address(self.points[self.rows[j], 0]),
+            self.points.shape[1],
+        )
         if self.gamma:
             return exp(self.gamma * (2 * product - self.squares[i] - self.squares[j]))
         value: cython.double = 1

@@ -13,21 +13,19 @@ class Walker:
     x: cython.const[cython.double][:, ::1]
     reached: cython.int[::1]
     shares: cython.double[::1]
+    borrowed: cython.int  # an attribute whose value is taken from the row `donor`, or -1
+    donor: cython.int
 
     def __init__(self, nodes: np.ndarray, entries: np.ndarray, x: np.ndarray) -> None:
         """`x[attribute, row]`."""
-        self.nodes, self.entries, self.x = nodes, entries, x
+        self.nodes, self.entries, self.x, self.borrowed = nodes, entries, x, -1
         self.reached, self.shares = np.empty(len(nodes), np.int32), np.empty(len(nodes))
 
     def predict(self, out: cython.double[:, ::1], scale: cython.double) -> None:
         """Add each row's prediction, times `scale`, to `out`."""
         with cython.nogil:
             for row in range(self.x.shape[1]):
-                for k in range(self.visit(row, False)):
-                    node = cython.address(self.nodes[self.reached[k]])
-                    if node.test == LEAF:
-                        for e in range(node.start, node.start + node.count):
-                            out[row, self.entries[e].label] += scale * self.shares[k] * self.entries[e].share
+                self.add(row, cython.address(out[row, 0]), scale)
 
     def favourites(self, labels: cython.int[::1], shares: cython.double[::1]) -> None:
         """Each node's likeliest label, the first on a tie, and its share."""
@@ -71,8 +69,66 @@ class Walker:
             for row in range(self.x.shape[1]):
                 for k in range(self.visit(row, True)):
                     miss = y[row] - guesses[self.reached[k]]
-                    out[self.reached[k]] += weights[row] * self.shares[k] * (miss * miss if squared else 1.0 if miss else 0.0)
+                    out[self.reached[k]] += (
+                        weights[row] * self.shares[k] * (miss * miss if squared else 1.0 if miss else 0.0)
+                    )
         return result
+
+    def shuffle(
+        self,
+        y: cython.const[cython.double][::1],
+        weights: cython.const[cython.double][::1],
+        classes: cython.int,
+        donors: cython.const[cython.int][::1],
+        out: cython.double[::1],
+    ) -> None:
+        """Add to `out[attribute]` the rise in loss when each row takes that attribute's value from its donor.
+
+        Only the attributes on a row's own path can change its prediction, so only those are tried.
+        """
+        tested: cython.int[::1] = np.empty(self.x.shape[0] + 1, np.int32)
+        latest: cython.Py_ssize_t[::1] = np.full(self.x.shape[0], -1, np.intp)
+        votes: cython.double[::1] = np.zeros(max(classes, 1))
+        with cython.nogil:
+            for row in range(self.x.shape[1]):
+                count: cython.Py_ssize_t = 0
+                for k in range(self.visit(row, True)):
+                    node = cython.address(self.nodes[self.reached[k]])
+                    if node.test != LEAF and latest[node.attribute] != row:
+                        latest[node.attribute], tested[count] = row, node.attribute
+                        count += 1
+                loss = self.loss(row, y[row], classes, votes)
+                self.donor = donors[row]
+                for k in range(count):
+                    self.borrowed = tested[k]
+                    out[tested[k]] += weights[row] * (self.loss(row, y[row], classes, votes) - loss)
+                self.borrowed = -1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def loss(
+        self, row: cython.Py_ssize_t, truth: cython.double, classes: cython.int, votes: cython.double[::1]
+    ) -> cython.double:
+        """0 or 1; with no classes, the squared error."""
+        self.add(row, cython.address(votes[0]), 1)
+        miss = votes[0] - truth
+        best: cython.int = 0
+        for label in range(classes):
+            best = label if votes[label] > votes[best] else best
+        votes[:] = 0
+        return (1.0 if best != truth else 0.0) if classes else miss * miss
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add(self, row: cython.Py_ssize_t, out: cython.p_double, scale: cython.double) -> cython.void:
+        for k in range(self.visit(row, False)):
+            node = cython.address(self.nodes[self.reached[k]])
+            if node.test == LEAF:
+                for e in range(node.start, node.start + node.count):
+                    out[self.entries[e].label] += scale * self.shares[k] * self.entries[e].share
 
     def credit(self, out: cython.double[:, ::1]) -> None:
         """Credit each attribute tested on a complete row's path with the `gain` of the node that the test leads to."""
@@ -88,7 +144,11 @@ class Walker:
     @cython.exceptval(check=False)
     def visit(self, row: cython.Py_ssize_t, inner_too: cython.bint) -> cython.Py_ssize_t:
         """List in `reached` and `shares` the row's leaves and the nodes where it is divided, or all that it meets."""
-        nodes, reached, shares = cython.address(self.nodes[0]), cython.address(self.reached[0]), cython.address(self.shares[0])
+        nodes, reached, shares = (
+            cython.address(self.nodes[0]),
+            cython.address(self.reached[0]),
+            cython.address(self.shares[0]),
+        )
         reached[0], shares[0] = 0, 1
         count: cython.Py_ssize_t = 1
         k: cython.Py_ssize_t = 0
@@ -96,7 +156,7 @@ class Walker:
             index: cython.int = reached[k]
             while nodes[index].test != LEAF:
                 node = nodes + index
-                value = self.x[node.attribute, row]
+                value = self.x[node.attribute, self.donor if node.attribute == self.borrowed else row]
                 if value != value:
                     for child in range(node.child, node.child + node.branches):
                         if nodes[child].weight > 0:
@@ -106,7 +166,11 @@ class Walker:
                 if node.test == THRESHOLD:
                     below: cython.int = node.child + (value > node.threshold)
                 else:
-                    below = node.child + (cython.cast(cython.int, value != node.threshold) if node.test == EQUALS else cython.cast(cython.int, value))
+                    below = node.child + (
+                        cython.cast(cython.int, value != node.threshold)
+                        if node.test == EQUALS
+                        else cython.cast(cython.int, value)
+                    )
                 if inner_too:
                     reached[count], shares[count] = below, shares[k]
                     count += 1

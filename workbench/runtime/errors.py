@@ -1,6 +1,8 @@
 """The errors that users are meant to see. Each says what went wrong, where, and what to do next."""
 
 from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
 
 
 class WorkbenchError(Exception):
@@ -34,3 +36,11 @@ def some_of(words: Iterable[str], most: int = 8) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith(("s", "ch")) else "s")
+
+
+def import_extra(module: str, extra: str, feature: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        package = module.partition(".")[0]
+        raise UsageError(f"{feature} needs {package}. Install it with: pip install 'wb-workbench[{extra}]'") from None

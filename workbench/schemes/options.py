@@ -63,7 +63,7 @@ class Option:
 
     def convert(self, value: Any) -> object:
         """The value in the option's own type, from that type or from text. Raises ValueError if it is not valid."""
-        if self.is_optional and (value is None or value == "none"):
+        if self.is_optional and (value is None or (isinstance(value, str) and value.lower() == "none")):
             return None
         if self.is_list:
             return tuple(map(self._convert_one, grammar.split(value, "+") if isinstance(value, str) else value))
@@ -189,7 +189,9 @@ class Scheme:
         """Raise an error if this scheme itself does not suit the data."""
         needs = "numeric_class" if data.is_regression else "nominal_class"
         if not getattr(self.accepts, needs):
-            fitting = (name for name in registry.names(self.role) if getattr(registry.load(name, self.role).accepts, needs))
+            fitting = (
+                name for name in registry.names(self.role) if getattr(registry.load(name, self.role).accepts, needs)
+            )
             other = "nominal" if data.is_regression else "numeric"
             raise UsageError(
                 f"{self.name} cannot take the {needs.replace('_', ' ')} {data.target.name!r}. "

@@ -21,7 +21,9 @@ class Entry(NamedTuple):
 SCHEMES = (
     Entry("evaluator", "infogain", "evaluators.entropy:InfoGain", ("InfoGainAttributeEval",)),
     Entry("evaluator", "gainratio", "evaluators.entropy:GainRatio", ("GainRatioAttributeEval",)),
-    Entry("evaluator", "symmetricaluncert", "evaluators.entropy:SymmetricalUncert", ("SymmetricalUncertAttributeEval",)),
+    Entry(
+        "evaluator", "symmetricaluncert", "evaluators.entropy:SymmetricalUncert", ("SymmetricalUncertAttributeEval",)
+    ),
     Entry("evaluator", "correlation", "evaluators.correlation:Correlation", ("CorrelationAttributeEval",)),
     Entry("evaluator", "oner", "evaluators.oner:OneRAccuracy", ("OneRAttributeEval",)),
     Entry("evaluator", "relieff", "evaluators.relief:ReliefF", ("ReliefFAttributeEval",)),

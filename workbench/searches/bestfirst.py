@@ -19,7 +19,9 @@ class BestFirst(SeededSearch):
     Kohavi and John (1997), Wrappers for feature subset selection.
     """
 
-    direction: Literal["forward", "backward", "bidirectional"] = option("forward", "Add attributes, remove them, or both.")
+    direction: Literal["forward", "backward", "bidirectional"] = option(
+        "forward", "Add attributes, remove them, or both."
+    )
     patience: int = option(5, "Stop after this many expansions in a row without improvement.", min=1)
 
     def run(self, trail: Trail, start: Mask | None) -> Found:
@@ -29,7 +31,9 @@ class BestFirst(SeededSearch):
         while waiting and stale < self.patience:
             parent, before = waiting.pop(0).subset, best
             size = int(parent.sum())
-            for adding in [True] * (self.direction != "backward" and size < most) + [False] * (self.direction != "forward"):
+            for adding in [True] * (self.direction != "backward" and size < most) + [False] * (
+                self.direction != "forward"
+            ):
                 flips, merits = trail.flipped(parent, parent != adding)
                 if (winner := _improvement(merits, best, adding, size)) is not None:
                     best = trail.note(Step(flip(parent, flips[winner]), float(merits[winner])))

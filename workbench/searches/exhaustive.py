@@ -25,7 +25,9 @@ class Exhaustive(SubsetSearch):
         totals = list(itertools.accumulate(math.comb(width, size) for size in range(min(most, 64) + 1)))
         limit = limit if most == width else min(limit, 2**29)  # subsets of a given size take longer to list
         if totals[-1] > limit:
-            count = f"2^{width}" if most == width > 60 else f"{totals[-1]:,}" if totals[-1] < 1e18 else "more than 10^18"
+            count = (
+                f"2^{width}" if most == width > 60 else f"{totals[-1]:,}" if totals[-1] < 1e18 else "more than 10^18"
+            )
             largest = sum(total <= min(limit, 2**29) for total in totals) - 1
             smaller = f"Hold it to small subsets with --top {largest}, or use" if largest > 0 else "Use"
             raise UsageError(

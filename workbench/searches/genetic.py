@@ -77,7 +77,9 @@ class Breeder:
             if self.random.uniforms(1)[0] < self.settings.crossover and self.width > 1:
                 cut = 1 + abs(self.random.integer()) % (self.width - 1)
                 pair[:, :cut] = pair[::-1, :cut].copy()
-            children += list(pair ^ (self.random.uniforms(2 * self.width + 2).reshape(2, -1)[:, :-1] < self.settings.mutation))
+            children += list(
+                pair ^ (self.random.uniforms(2 * self.width + 2).reshape(2, -1)[:, :-1] < self.settings.mutation)
+            )
         return children[: len(members) - 2]
 
 

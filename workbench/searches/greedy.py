@@ -27,7 +27,9 @@ class GreedyStepwise(SeededSearch):
         taken: list[tuple[int, float]] = []
         while current.subset.sum() != (most if adding else 0) and (best is current or self.rank):
             attribute, step = trail.best_flip(current.subset, adding)
-            if best is current and (step.merit > best.merit or (step.merit == best.merit and (self.conservative or not adding))):
+            if best is current and (
+                step.merit > best.merit or (step.merit == best.merit and (self.conservative or not adding))
+            ):
                 best = step
             if best is step or self.rank:
                 trail.note(step)

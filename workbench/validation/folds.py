@@ -64,7 +64,9 @@ def percentage_split(data: Examples, percent: float, seed: int) -> Fold:
     usable = data.is_usable
     train, test = (rows[usable[rows]] for rows in (order[:size], order[size:]))
     if not len(train) or not len(test):
-        raise DataError(f"A split at {percent:g}% leaves no rows to {'test' if len(train) else 'train'} on. Choose another.")
+        raise DataError(
+            f"A split at {percent:g}% leaves no rows to {'test' if len(train) else 'train'} on. Choose another."
+        )
     return Fold(train, test)
 
 

@@ -41,12 +41,30 @@ class Outcome:
 
     @staticmethod
     def of(predicted: Floats, train: Examples, test: Examples) -> "Outcome":
-        return Outcome(test.target, test.y, test.weights, predicted, ((len(test), prior(train)),))
+        return Outcome.of_each([predicted], train, test)[0]
+
+    @staticmethod
+    def of_each(predictions: Sequence[Floats], train: Examples, test: Examples) -> list["Outcome"]:
+        priors = ((len(test), prior(train)),)
+        return [Outcome(test.target, test.y, test.weights, predicted, priors) for predicted in predictions]
 
     @staticmethod
     def pooled(parts: Sequence["Outcome"]) -> "Outcome":
-        actual, weights, predicted = (np.concatenate([getattr(part, name) for part in parts]) for name in ("actual", "weights", "predicted"))
-        return Outcome(parts[0].target, actual, weights, predicted, tuple(each for part in parts for each in part.priors))
+        actual, weights, predicted = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("actual", "weights", "predicted")
+        )
+        return Outcome(
+            parts[0].target, actual, weights, predicted, tuple(each for part in parts for each in part.priors)
+        )
+
+    def parts(self) -> list["Outcome"]:
+        """What was pooled: one outcome for each fold."""
+        stops = np.cumsum([count for count, _ in self.priors])
+        rows = [slice(stop - count, stop) for stop, (count, _) in zip(stops, self.priors, strict=True)]
+        return [
+            Outcome(self.target, self.actual[each], self.weights[each], self.predicted[each], (base,))
+            for each, base in zip(rows, self.priors, strict=True)
+        ]
 
     @cached_property
     def classes(self) -> Ints:
@@ -65,7 +83,11 @@ class Outcome:
         """`[actual, predicted]`."""
         size = len(self.target.labels)
         require_memory(100 * size**2, f"A confusion matrix of {size:,} classes", "Is --class the right column?")
-        return np.bincount(self.classes * np.intp(size) + self.decisions, self.weights, size**2).astype(float).reshape(size, size)
+        return (
+            np.bincount(self.classes * np.intp(size) + self.decisions, self.weights, size**2)
+            .astype(float)
+            .reshape(size, size)
+        )
 
     @cached_property
     def support(self) -> Floats:
@@ -194,7 +216,9 @@ class Outcome:
         if self.target.has_labels:
             given = predicted[np.arange(len(share)), self.classes]
             squares = np.maximum(np.einsum("rc,rc->r", predicted, predicted) - given**2, 0) + (1 - given) ** 2
-            return float(2 * (1 - given) @ share / predicted.shape[1]), float(np.sqrt(squares @ share / predicted.shape[1]))
+            return float(2 * (1 - given) @ share / predicted.shape[1]), float(
+                np.sqrt(squares @ share / predicted.shape[1])
+            )
         misses = np.abs(predicted[:, 0] / 2 - self.actual / 2)
         unit = float(magnitude(misses))
         return 2 * float(misses @ share), 2 * unit * float(np.sqrt((misses / unit) ** 2 @ share))
@@ -222,9 +246,13 @@ class Metric:
         if name not in known or (colon and name not in PER_CLASS):
             per_class = f"; or for one class, as in recall:LABEL, {', '.join(PER_CLASS)}" if target.has_labels else ""
             choices = ", ".join(NOMINAL if target.has_labels else NUMERIC) + per_class
-            raise UsageError(f"There is no metric {text!r} for the class {target.name!r}.{did_you_mean(name, known)} Choose from {choices}.")
+            raise UsageError(
+                f"There is no metric {text!r} for the class {target.name!r}.{did_you_mean(name, known)} Choose from {choices}."
+            )
         if colon and label not in target.labels:
-            raise UsageError(f"{label!r} is not a value of the class {target.name!r}.{did_you_mean(label, target.labels)}")
+            raise UsageError(
+                f"{label!r} is not a value of the class {target.name!r}.{did_you_mean(label, target.labels)}"
+            )
         return Metric(name, label if colon else None)
 
     def __str__(self) -> str:
@@ -240,4 +268,6 @@ class Metric:
         figure = getattr(outcome, self.name)
         if self.name not in PER_CLASS:
             return float(figure)
-        return outcome.weighted(figure) if self.label is None else float(figure[outcome.target.labels.index(self.label)])
+        return (
+            outcome.weighted(figure) if self.label is None else float(figure[outcome.target.labels.index(self.label)])
+        )

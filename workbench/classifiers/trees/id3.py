@@ -44,7 +44,9 @@ class Bins(Stored):
             edges = ["-inf", *(short_text(attribute, cut) for cut in cuts), "inf"]
             return Attribute(attribute.name, "nominal", tuple(f"({low}, {high}]" for low, high in pairwise(edges)))
 
-        return tuple(each if each.has_labels else binned(each, cuts) for each, cuts in zip(inputs, self.cuts, strict=True))
+        return tuple(
+            each if each.has_labels else binned(each, cuts) for each, cuts in zip(inputs, self.cuts, strict=True)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,9 @@ class BinnedTree(Model):
 
     def verify(self, arities: Ints, outputs: int) -> None:
         require(len(self.bins.cuts) == len(arities), *(cuts.ndim == 1 for cuts in self.bins.cuts))
-        self.tree.verify(ints([arity or len(cuts) + 1 for arity, cuts in zip(arities, self.bins.cuts, strict=True)]), outputs)
+        self.tree.verify(
+            ints([arity or len(cuts) + 1 for arity, cuts in zip(arities, self.bins.cuts, strict=True)]), outputs
+        )
 
     def uses(self, width: int) -> Mask:
         return self.tree.uses(width)

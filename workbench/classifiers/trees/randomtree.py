@@ -14,7 +14,9 @@ class RandomGrowth(Classifier):
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
-    features: int | None = option(None, "Attributes tried at each node; by default log₂ of their number, plus 1.", min=1)
+    features: int | None = option(
+        None, "Attributes tried at each node; by default log₂ of their number, plus 1.", min=1
+    )
     min_leaf: float = option(1, "A node with less than twice this many rows is not split.", above=0)
     min_variance: float = option(0.001, "Share of the class's variance below which a node is not split.", min=0)
     max_depth: int | None = option(None, "Deepest level.", min=1)

@@ -29,7 +29,13 @@ class RepTree(Classifier):
     seed: int = option(1, "Decides which rows are held back.")
 
     def fit(self, data: Examples) -> Tree:
-        grower = BestGain(data.width, min_leaf=self.min_leaf, max_depth=self.max_depth, min_variance=self.min_variance, predicts_inside=True)
+        grower = BestGain(
+            data.width,
+            min_leaf=self.min_leaf,
+            max_depth=self.max_depth,
+            min_variance=self.min_variance,
+            predicts_inside=True,
+        )
         if not self.prune or most_folds(data) < self.folds:
             return Tree.grown(grower, data)
         growing, held = cross_validation(data, self.folds, self.seed)[0].of(data)

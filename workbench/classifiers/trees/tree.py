@@ -82,10 +82,17 @@ class Tree(Model):
             return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n") + '"'
 
         nodes = [
-            f"  n{i} [label={quoted(attributes[attribute].name)}];" if inner else f"  n{i} [label={quoted(verdict)}, shape=box];"
-            for i, (inner, attribute, verdict) in enumerate(zip(self.is_inner, self.nodes["attribute"], self._verdicts(target), strict=True))
+            f"  n{i} [label={quoted(attributes[attribute].name)}];"
+            if inner
+            else f"  n{i} [label={quoted(verdict)}, shape=box];"
+            for i, (inner, attribute, verdict) in enumerate(
+                zip(self.is_inner, self.nodes["attribute"], self._verdicts(target), strict=True)
+            )
         ]
-        edges = [f"  n{parent} -> n{child} [label={quoted(outcome)}];" for parent, child, _, outcome in self._branches(attributes)]
+        edges = [
+            f"  n{parent} -> n{child} [label={quoted(outcome)}];"
+            for parent, child, _, outcome in self._branches(attributes)
+        ]
         return "\n".join(["digraph tree {", *nodes, *edges, "}", ""])
 
     def verify(self, arities: Ints, outputs: int) -> None:
@@ -96,7 +103,11 @@ class Tree(Model):
         require((entries["label"] >= 0).all(), (entries["label"] < outputs).all())
         positions = np.flatnonzero(self.is_inner)
         inner = nodes[positions]
-        require((inner["attribute"] >= 0).all(), (inner["attribute"] < len(arities)).all(), (inner["child"] > positions).all())
+        require(
+            (inner["attribute"] >= 0).all(),
+            (inner["attribute"] < len(arities)).all(),
+            (inner["child"] > positions).all(),
+        )
         arity = arities[inner["attribute"]]
         require((inner["test"] == np.where(arity, TESTS["multiway"], TESTS["threshold"])).all())
         require((inner["branches"] == np.where(arity, arity, 2)).all(), (inner["weight"] > 0).all())
@@ -113,7 +124,11 @@ class Tree(Model):
             parent, branch, depth = waiting.pop()
             position, first, branches, threshold = nodes[parent]
             attribute = attributes[position]
-            outcome = f"= {attribute.labels[branch]}" if attribute.labels else f"{('<=', '>')[branch]} {short_text(attribute, threshold)}"
+            outcome = (
+                f"= {attribute.labels[branch]}"
+                if attribute.labels
+                else f"{('<=', '>')[branch]} {short_text(attribute, threshold)}"
+            )
             yield parent, first + branch, depth, outcome
             waiting += [(parent, branch + 1, depth)] * (branch + 1 < branches)
             waiting += [(first + branch, 0, depth + 1)] * is_inner[first + branch]

@@ -49,7 +49,9 @@ def read_header(source: Source) -> Header:
         except ValueError as error:
             raise source.error(number, str(error)) from None
     if not data:
-        raise source.error(len(lines), "the file ends without @data. Put that line between the attributes and the rows.")
+        raise source.error(
+            len(lines), "the file ends without @data. Put that line between the attributes and the rows."
+        )
     return Header(relation or stem(source.name), list(attributes.values()), tuple(comments), data.end())
 
 

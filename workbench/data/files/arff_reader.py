@@ -92,11 +92,15 @@ class _Rewriter:
         if is_sparse:
             words = words[1:-1]
         if "{" in words or "}" in words:
-            raise ValueError("a brace is out of place. Braces hold a sparse row or a weight; quote a value that has one.")
+            raise ValueError(
+                "a brace is out of place. Braces hold a sparse row or a weight; quote a value that has one."
+            )
         if is_sparse:
             return self._expanded(words), weight
         if len(words) != width:
-            advice = "Write ? for a missing value." if len(words) < width else "Quote a value that has a comma or a blank."
+            advice = (
+                "Write ? for a missing value." if len(words) < width else "Quote a value that has a comma or a blank."
+            )
             raise ValueError(f"the row has {counted(len(words), 'value')}, but the header declares {width}. {advice}")
         return words, weight
 

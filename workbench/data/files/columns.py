@@ -79,7 +79,9 @@ def read_dates(attribute: Attribute, texts: Texts) -> Reading:
             f"{given[bad]!r} is not a date in the spelling of {name!r} ({best}). "
             f"Correct it, or pass --type '{name}=date:PATTERN'.",
         )
-    if any(not misfits[each] and not np.array_equal(readings[best], readings[each], equal_nan=True) for each in readings):
+    if any(
+        not misfits[each] and not np.array_equal(readings[best], readings[each], equal_nan=True) for each in readings
+    ):
         raise SwappableDateError(
             first,
             f"in {name!r}, day and month could be swapped, as in {given[first]!r}. "

@@ -34,7 +34,14 @@ class Dialect:
             lines = (re.sub(r"\\(.)", lambda match: signs.get(match[1], match[0]), line) for line in lines)
         if self.separator == " ":
             lines = (line.strip() + "\n" for line in lines)
-        return csv.reader(lines, delimiter=self.separator, quotechar=self.quote, escapechar=escape, skipinitialspace=True, strict=strict)
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=escape,
+            skipinitialspace=True,
+            strict=strict,
+        )
 
 
 class Record(NamedTuple):
@@ -91,7 +98,9 @@ def plain_rows(text: bytes, dialect: Dialect, skipped_lines: int) -> Block:
         plain = _unquoted(body, dialect, skipped_lines)
     except QuoteError:
         # Python's strict reader refuses blanks after a closing quote, and its lenient one misses an unclosed quote.
-        cell = rf"((?<![^{re.escape(dialect.separator)}\r\n]) *(?:{dialect.quote}[^{dialect.quote}]*+{dialect.quote})++) *"
+        cell = (
+            rf"((?<![^{re.escape(dialect.separator)}\r\n]) *(?:{dialect.quote}[^{dialect.quote}]*+{dialect.quote})++) *"
+        )
         plain = _unquoted(re.sub(cell.encode(), rb"\1", body), dialect, skipped_lines)
     return Block(plain, 0, len(plain), SEPARATOR)
 

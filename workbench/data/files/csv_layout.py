@@ -98,7 +98,9 @@ def _count_titles(rows: list[Record], width: int, header: bool | None) -> int:
     """Titles and notes are short rows above a row that is plainly a header."""
     extents = Counter(_extent(row.cells) for row in rows[len(rows) // 4 :][:100])
     full = max(extents, key=lambda extent: (extents[extent] > len(rows[:100]) // 4, extent))
-    count = next((i for i, row in enumerate(rows) if _extent(row.cells) >= full and not row.cells[0].startswith("# ")), 0)
+    count = next(
+        (i for i, row in enumerate(rows) if _extent(row.cells) >= full and not row.cells[0].startswith("# ")), 0
+    )
     lone = next((i for i, row in enumerate(rows) if _extent(row.cells) > 1), 0)
     for titles in (count, min(lone, count)):
         if not 0 < titles < len(rows) - 1 or titles > 50:
@@ -119,7 +121,9 @@ def _is_value(cell: str) -> bool:
 
 def _value_columns(body: list[list[str]], width: int) -> list[int]:
     """The columns that hold numbers or dates, among the first few hundred."""
-    columns = [[row[i] for row in body[:30] if i < len(row) and not is_missing_word(row[i])] for i in range(min(width, 300))]
+    columns = [
+        [row[i] for row in body[:30] if i < len(row) and not is_missing_word(row[i])] for i in range(min(width, 300))
+    ]
     return [i for i, cells in enumerate(columns) if cells and all(map(_is_value, cells))]
 
 

@@ -51,7 +51,9 @@ def read_csv(source: Source, options: ReadOptions) -> Dataset:
     table.settle(meanings)
     matrix = table.values[kept[0] : kept[-1] + 1] if kept[-1] - kept[0] == len(kept) - 1 else table.values[kept]
     said = (*source.notices, *layout.notices, *notices)
-    return Dataset(stem(source.name), tuple(attributes), matrix, np.ones(matrix.shape[1]), (), said, types_declared=False)
+    return Dataset(
+        stem(source.name), tuple(attributes), matrix, np.ones(matrix.shape[1]), (), said, types_declared=False
+    )
 
 
 def _decimal_sign(layout: Layout) -> str | None:
@@ -76,7 +78,9 @@ def _scan(source: Source, table: Table, as_text: Mask) -> dict[int, list[bytes]]
         for block in table.blocks:
             if block.misfit >= 0:
                 cells = block.text[block.misfit : block.text.index(b"\n", block.misfit)].count(block.separator) + 1
-                advice = "Fill in or remove the row" if cells < len(as_text) else "Quote a cell that holds the separator"
+                advice = (
+                    "Fill in or remove the row" if cells < len(as_text) else "Quote a cell that holds the separator"
+                )
                 message = f"the row has {counted(cells, 'cell')}, but the table has {counted(len(as_text), 'column')}."
                 raise source.error(block.line_at(block.misfit), f"{message} {advice}, or pass --separator.")
         texts = table.texts()
@@ -107,8 +111,16 @@ def _columns_with_data(names: list[str], table: Table, texts: dict[int, list[byt
     ] or [0]
     notices = []
     if len(kept) < len(names):
-        notices.append(Notice("empty-columns", f"Dropped {counted(len(names) - len(kept), 'column')} with no name and no values."))
-    if any(names) and len(kept) > 1 and not names[kept[0]] and not table.as_text[kept[0]] and _counts(table.values[kept[0]]):
+        notices.append(
+            Notice("empty-columns", f"Dropped {counted(len(names) - len(kept), 'column')} with no name and no values.")
+        )
+    if (
+        any(names)
+        and len(kept) > 1
+        and not names[kept[0]]
+        and not table.as_text[kept[0]]
+        and _counts(table.values[kept[0]])
+    ):
         notices.append(Notice("index-column", "Dropped the first column, which has no name and only counts the rows."))
         kept = kept[1:]
     return kept, notices

@@ -28,7 +28,9 @@ class ColumnTyper:
 
     def read(self, name: str, wanted: Attribute | None, texts: Texts) -> Reading:
         self.doubts = []
-        given = {position: text for position, text in enumerate(texts) if text is not None and not is_missing_word(text)}
+        given = {
+            position: text for position, text in enumerate(texts) if text is not None and not is_missing_word(text)
+        }
         if wanted and wanted.kind == "numeric":
             return read_as(wanted, texts, partial(forced_number, point=self._point(name, given)))
         if wanted:
@@ -40,12 +42,16 @@ class ColumnTyper:
             try:
                 return read_dates(Attribute(name, "date"), texts)
             except SwappableDateError as error:
-                self.doubts.append(("ambiguous-date", error.position, f"{error.message} Until then it is read as text."))
+                self.doubts.append(
+                    ("ambiguous-date", error.position, f"{error.message} Until then it is read as text.")
+                )
             except BadCellError as error:
                 self.doubts.append(("stray-cells", error.position, f"{error.message} Until then it is read as text."))
         elif len(strays) <= min(5, len(given) / 3) and not any(given[at].strip().isdecimal() for at in strays):
             cells = some_of(repr(given[position]) for position in strays)
-            message = f"{name!r} is read as text because of {cells}. Correct such cells, or write ? if they are missing."
+            message = (
+                f"{name!r} is read as text because of {cells}. Correct such cells, or write ? if they are missing."
+            )
             self.doubts.append(("stray-cells", strays[0], message))
         self._compare_cases(name, given)
         return read_as(Attribute(name, "nominal"), texts)
@@ -86,7 +92,11 @@ class ColumnTyper:
 
     def _compare_cases(self, name: str, given: dict[int, str]) -> None:
         spellings: dict[str, str] = {}
-        twins = [(at, first, text) for at, text in given.items() if (first := spellings.setdefault(text.casefold(), text)) != text]
+        twins = [
+            (at, first, text)
+            for at, text in given.items()
+            if (first := spellings.setdefault(text.casefold(), text)) != text
+        ]
         if twins:
             pairs = some_of((f"{first!r} and {text!r}" for _, first, text in twins), 3)
             message = f"{name!r} has labels that differ only in letter case, and count as different: {pairs}."

@@ -14,7 +14,9 @@ def read_file(path: PathLike, options: ReadOptions) -> Dataset:
     """The contents decide the format, unless the name says ARFF and some line agrees."""
     source = load(path, options.encoding)
     named_arff = source.name.lower().removesuffix(".gz").endswith(".arff")
-    if _ARFF_START.match(source.text) or (named_arff and re.search(rb"(?i)@(relation|attribute|data)|^\s*%", source.text)):
+    if _ARFF_START.match(source.text) or (
+        named_arff and re.search(rb"(?i)@(relation|attribute|data)|^\s*%", source.text)
+    ):
         from workbench.data.files.arff_reader import read_arff
 
         return read_arff(source, options)

@@ -80,12 +80,16 @@ class Table:
 
     def line_of(self, column: int, text: bytes) -> int:
         """Where one of `texts` first stands."""
-        places = (block.line_at(found[2]) for block in self.blocks for found in block.found if found[:2] == (column, text))
+        places = (
+            block.line_at(found[2]) for block in self.blocks for found in block.found if found[:2] == (column, text)
+        )
         return next(places)
 
     def settle(self, meanings: Mapping[int, Mapping[bytes, float]]) -> None:
         def settle_block(block: Block) -> None:
-            table = np.array([meanings[column][text] if column in meanings else math.nan for column, text, _ in block.found], float)
+            table = np.array(
+                [meanings[column][text] if column in meanings else math.nan for column, text, _ in block.found], float
+            )
             recode(self.values, self.as_text.view(np.uint8), block.rows.start, block.rows.stop, table)
 
         parallel_map(settle_block, self.blocks)

@@ -66,7 +66,9 @@ def load(path: PathLike, encoding: str | None) -> Source:
             notices.append(Notice("encoding", f"Read {name} as {used}. If letters look wrong, pass --encoding."))
     if (zero := content.find(b"\0")) >= 0:
         line = content.count(b"\n", 0, zero) + 1
-        raise DataError(f"{name}, line {line}: there is a zero byte. If this is text, pass --encoding, as in utf-16-le.")
+        raise DataError(
+            f"{name}, line {line}: there is a zero byte. If this is text, pass --encoding, as in utf-16-le."
+        )
     return Source(name, content if content.endswith(b"\n") else content + b"\n", tuple(notices))
 
 
@@ -78,10 +80,12 @@ def _contents(path: str, name: str) -> bytes:
     if path.startswith("sample:"):
         wanted, known = path.removeprefix("sample:").lower().removesuffix(".arff"), samples()
         if wanted not in known:
-            raise UsageError(f"There is no sample {wanted!r}.{did_you_mean(wanted, known)} Choose from {', '.join(known)}.")
+            raise UsageError(
+                f"There is no sample {wanted!r}.{did_you_mean(wanted, known)} Choose from {', '.join(known)}."
+            )
         path = str(known[wanted])
     try:
-        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as stream:  # noqa: PTH123
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as stream:
             size = os.fstat(stream.fileno()).st_size
             _check_size(size, name)
             return _drain(stream, name, size + 1)

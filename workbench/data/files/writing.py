@@ -75,7 +75,10 @@ def _arff(data: Dataset) -> Iterator[str]:
 def _csv(data: Dataset, separator: str) -> Iterator[str]:
     # Names that could pass for values are all quoted, which marks the line as a header.
     doubtful = any(
-        looks_numeric(each.name) or is_missing_word(each.name) or each.name in each.labels or any(dates.spellings(each.name))
+        looks_numeric(each.name)
+        or is_missing_word(each.name)
+        or each.name in each.labels
+        or any(dates.spellings(each.name))
         for each in data.attributes
     ) or any(name != name.strip() for name in data.names)
     yield separator.join(csv_cell(name, doubtful) for name in data.names) + "\n"
@@ -92,12 +95,16 @@ def _rows(data: Dataset, separator: str, spell: Callable[[str], str], missing: s
             lines: Iterator[str] = map(separator.join, zip(*(speller(rows) for speller in spellers), strict=True))
             if (data.weights[rows] != 1).any():
                 weights = data.weights[rows].tolist()
-                lines = (line if w == 1 else f"{line},{{{number_text(w)}}}" for line, w in zip(lines, weights, strict=True))
+                lines = (
+                    line if w == 1 else f"{line},{{{number_text(w)}}}" for line, w in zip(lines, weights, strict=True)
+                )
             yield "\n".join(itertools.chain(lines, [""]))
             task.done += 1
 
 
-def _speller(attribute: Attribute, values: Floats, spell: Callable[[str], str], missing: str) -> Callable[[slice], list[str]]:
+def _speller(
+    attribute: Attribute, values: Floats, spell: Callable[[str], str], missing: str
+) -> Callable[[slice], list[str]]:
     if attribute.has_labels:
         labels = np.array([*map(spell, attribute.labels), missing], object)
         return lambda rows: labels[np.nan_to_num(values[rows], nan=-1).astype(np.intp)].tolist()

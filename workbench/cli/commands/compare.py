@@ -1,0 +1,53 @@
+from typing import Any
+
+import click
+
+from workbench.cli import options as shared
+from workbench.cli import streams
+from workbench.cli.output import Output
+from workbench.report.comparison import ComparisonReport
+from workbench.runtime.errors import DataError
+from workbench.workflows.compare import compare
+
+
+@click.command("compare")
+@shared.data(nargs=-1, required=True)
+@shared.scheme("classifier", "A classifier; repeatable.", "classifiers", multiple=True)
+@shared.scheme("evaluator", "An evaluator, or none; repeatable.", "evaluators", multiple=True)
+@shared.scheme("search", "A search, for the evaluators that it fits; repeatable.", "searches", multiple=True)
+@shared.LIMITS
+@click.option("--metric", metavar="NAME", help="What to compare.  [default: accuracy, or rmse for a numeric class]")
+@click.option(
+    "--baseline",
+    metavar="WHICH",
+    default="1",
+    show_default=True,
+    help="What to test the others against: a position or a scheme.",
+)
+@click.option(
+    "--alpha",
+    type=click.FloatRange(0, 1),
+    metavar="P",
+    default=0.05,
+    help="The level of significance.  [default: 0.05]",
+)
+@click.option("--cache", metavar="DIR", help="Keep finished cells there, and do not run them again.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the cells on this Dask cluster.")
+@shared.together(
+    shared.protocol(10), shared.AS_WEKA, shared.ROLES, shared.FILE, shared.output(), shared.PLOT, shared.JOBS
+)
+def command(data: tuple[str, ...], **options: Any) -> int:
+    """Compare schemes across data sets, with a significance test.
+
+    Every evaluator, search and classifier meets every data set, on the same folds.
+
+    \b
+      wb compare *.arff -c j48 -c nb -e none -e cfs -o table.tex
+    """
+    output = Output(options, data)
+    result = compare(data, **options)
+    output.emit(ComparisonReport(result))
+    failures = dict.fromkeys(f"Error: {each.data}: {each.error}" for each in result.results if each.error)
+    for message in failures:
+        streams.say(message)
+    return DataError.exit_status if failures else 0

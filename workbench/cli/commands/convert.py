@@ -1,0 +1,30 @@
+from typing import Any
+
+import click
+
+from workbench.cli import options as shared
+from workbench.cli.output import Output
+from workbench.data.files.writing import format_of, write
+from workbench.report.inspection import ConversionReport
+from workbench.runtime import threads
+from workbench.workflows.problem import read
+
+
+@click.command("convert")
+@shared.data()
+@click.argument("destination", type=click.Path(readable=False))
+@shared.together(shared.FILE, shared.output(), shared.JOBS)
+def command(data: str, destination: str, jobs: int | None, **options: Any) -> None:
+    """Write a file again as ARFF or CSV, losing nothing.
+
+    DESTINATION ends in .arff, .csv or .tsv, with .gz after it to compress.
+
+    \b
+      wb convert loans.csv loans.arff
+    """
+    output = Output(options, [data], [destination])
+    format_of(destination)
+    with threads.using(jobs):
+        table = read(data, **options)
+        write(table, destination)
+    output.emit(ConversionReport(table, destination))

@@ -1,0 +1,22 @@
+from typing import Any
+
+import click
+
+from workbench.cli import options as shared
+from workbench.cli.output import Output
+from workbench.report.inspection import InspectionReport
+from workbench.workflows.inspection import inspect
+
+
+@click.command("inspect")
+@shared.data()
+@click.option("--head", type=click.IntRange(min=0), metavar="N", help="Also show the first rows, as they were read.")
+@shared.together(shared.ROLES, shared.FILE, shared.output(), shared.JOBS)
+def command(data: str, **options: Any) -> None:
+    """Show how a file is read, and what would be left out.
+
+    \b
+      wb inspect sample:labor --head 5
+    """
+    output = Output(options, [data])
+    output.emit(InspectionReport(inspect(data, **options)))

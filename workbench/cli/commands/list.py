@@ -1,0 +1,25 @@
+from typing import Any
+
+import click
+
+from workbench.cli import options as shared
+from workbench.cli.output import Output
+from workbench.report.catalogue import CatalogueReport
+from workbench.schemes import registry
+
+
+def _complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+    return [name for name in dict.fromkeys(registry.names("scheme")) if name.startswith(start.lower())]
+
+
+@click.command("list")
+@click.argument("name", required=False, shell_complete=_complete)
+@shared.output()
+def command(name: str | None, **options: Any) -> None:
+    """List the schemes, or one scheme's options.
+
+    \b
+      wb list
+      wb list j48
+    """
+    Output(options).emit(CatalogueReport(name))

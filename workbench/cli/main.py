@@ -1,0 +1,64 @@
+"""The command group, and the one place where errors become messages and exit statuses."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from workbench import __version__
+from workbench.cli import streams
+from workbench.runtime.errors import WorkbenchError, did_you_mean
+
+COMMANDS = ("select", "classify", "predict", "compare", "forest", "outliers", "inspect", "convert", "list")
+BUG = 70
+
+
+class Commands(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"There is no command {cmd_name!r}.{did_you_mean(cmd_name, COMMANDS)}")
+        command: click.Command = import_module(f"workbench.cli.commands.{cmd_name}").command
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="wb %(version)s")
+def wb() -> None:
+    """Select attributes and test classifiers on ARFF and CSV files.
+
+    \b
+    Try:  wb select sample:credit-g -c j48
+    """
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        with streams.showing_progress():
+            return int(wb.main(list(arguments) or ["--help"], "wb", standalone_mode=False) or 0)
+    except SystemExit as finished:  # shell completion, and help into a closed pipe
+        return int(finished.code or 0)
+    except click.UsageError as error:
+        hint = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
+        streams.say(f"Error: {error.format_message()}{hint}")
+        return error.exit_code
+    except WorkbenchError as error:
+        streams.say(f"Error: {error}")
+        return error.exit_status
+    except Exception as error:
+        if isinstance(error, MemoryError) or "can't start new thread" in str(error):
+            streams.say("Error: There is not enough memory. Work on fewer rows or columns, or pass --jobs 1.")
+        elif isinstance(error, OSError):
+            streams.say(f"Error: {error}.")
+        else:
+            sys.excepthook(type(error), error, error.__traceback__)
+            streams.say("This is a bug in wb. Please report it, with the command and the lines above.")
+            return BUG
+        return WorkbenchError.exit_status

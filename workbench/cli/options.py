@@ -1,0 +1,170 @@
+"""The options that several commands share. Each has the name of the library's keyword argument."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from workbench.report.formats import FORMATS
+from workbench.schemes import registry
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+COUNT = click.IntRange(min=1)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def scheme(role: str, help: str, name: str | None = None, **settings: Any) -> Callable[[Command], Command]:
+    def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+        return [each for each in registry.names(role) if each.startswith(start.lower())]
+
+    return click.option(
+        f"-{role[0]}", f"--{role}", name or role, metavar="SCHEME", help=help, shell_complete=complete, **settings
+    )
+
+
+def data(**settings: Any) -> Callable[[Command], Command]:
+    def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[CompletionItem]:
+        from workbench.data.files.source import samples
+
+        bundled = [CompletionItem(f"sample:{name}") for name in samples() if f"sample:{name}".startswith(start)]
+        return bundled if start.startswith("sample:") else [CompletionItem(start, type="file")]
+
+    return click.argument("data", shell_complete=complete, **settings)
+
+
+def _types(_context: click.Context, _parameter: click.Parameter, values: Sequence[str]) -> dict[str, str]:
+    if bad := [each for each in values if "=" not in each]:
+        raise click.BadParameter(f"write NAME=KIND, as in --type '{bad[0]}=nominal'.")
+    return dict(each.rsplit("=", 1) for each in values)
+
+
+def _class(_context: click.Context, _parameter: click.Parameter, value: str) -> str | None:
+    return None if value == "none" else value
+
+
+FILE = together(
+    click.option(
+        "--type",
+        "types",
+        metavar="NAME=KIND",
+        multiple=True,
+        callback=_types,
+        help="A column's type: numeric, nominal, string, date, date:dmy, date:mdy or date:PATTERN.",
+    ),
+    click.option(
+        "--header/--no-header", default=None, help="Whether a CSV file's first row holds names.  [default: guessed]"
+    ),
+    click.option("--separator", metavar="SIGN", help="A CSV file's separator, or tab or space."),
+    click.option("--decimal", metavar="SIGN", help="A CSV file's decimal sign: . or ,"),
+    click.option("--encoding", metavar="NAME", help="The file's encoding, such as windows-1252."),
+)
+ID = click.option("--id", metavar="COLUMN", help="A column to carry to the output, as it is typed.")
+ROLES = together(
+    click.option(
+        "--class",
+        "target",
+        metavar="COLUMN",
+        default="last",
+        show_default=True,
+        callback=_class,
+        help="The class: a name, a position from 1, first or last.",
+    ),
+    click.option(
+        "--ignore", metavar="COLUMN", multiple=True, help="Columns to leave out; repeat it, or join them by commas."
+    ),
+    ID,
+    click.option("--group", metavar="COLUMN", help="Keep the rows that share this column's value within one fold."),
+    click.option("--keep-ids", is_flag=True, help="Keep identifier-like columns as predictors."),
+)
+LIMITS = together(
+    click.option("--top", type=COUNT, metavar="N", help="Keep at most this many attributes."),
+    click.option(
+        "--threshold", type=float, metavar="X", help="Keep only scores above this.  [default: 0, without --top]"
+    ),
+)
+TUNING = together(
+    click.option(
+        "--tune",
+        metavar="PATH=VALUES",
+        multiple=True,
+        help="Choose an option by nested cross-validation, as in top=3,5,10 or classifier.k=1..15:2. Several make a grid.",
+    ),
+    click.option(
+        "--metric",
+        metavar="NAME",
+        help="What --tune optimises and --max-drop guards.  [default: accuracy, or rmse for a numeric class]",
+    ),
+)
+TEST = click.option("--test", metavar="FILE", help="Test on this file instead.")
+AS_WEKA = click.option("--as-weka", is_flag=True, help="Reproduce WEKA where wb corrects it.")
+JOBS = click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Threads; never changes a result.  [default: all usable cores]",
+)
+PLOT = click.option("--plot", metavar="FILE", help="Draw the result, as .png, .svg or .pdf.")
+GATES = together(
+    click.option(
+        "--min",
+        "minima",
+        metavar="METRIC=X",
+        multiple=True,
+        help="Exit 1 if a metric is lower, as in macro_f1=0.6 or recall:bad=0.35.",
+    ),
+    click.option("--max", "maxima", metavar="METRIC=X", multiple=True, help="Exit 1 if a metric is higher."),
+    click.option("--baseline", metavar="FILE", help="An earlier JSON report: exit 1 if the score has dropped."),
+    click.option(
+        "--max-drop",
+        "drops",
+        metavar="[METRIC=]X",
+        multiple=True,
+        help="The drop from the baseline to allow.  [default: 0]",
+    ),
+)
+
+
+def protocol(repeats: int) -> Callable[[Command], Command]:
+    return together(
+        click.option(
+            "--folds", type=int, metavar="N", default=10, show_default=True, help="Folds of the cross-validation."
+        ),
+        click.option(
+            "--repeats", type=int, metavar="N", default=repeats, show_default=True, help="Repeat r uses seed + r - 1."
+        ),
+        click.option("--seed", type=int, metavar="N", default=1, show_default=True, help="Decides the folds."),
+        click.option(
+            "--split", type=float, metavar="PERCENT", help="Train on this share of the rows and test on the rest."
+        ),
+    )
+
+
+def output(default: str = "text") -> Callable[[Command], Command]:
+    return together(
+        click.option(
+            "--format",
+            type=click.Choice(FORMATS, case_sensitive=False),
+            default=default,
+            show_default=True,
+            help="The format of standard output.",
+        ),
+        click.option(
+            "-o",
+            "--output",
+            "files",
+            metavar="FILE",
+            multiple=True,
+            help="Also write the report there, as .txt, .json, .csv, .md or .tex. Repeatable.",
+        ),
+        click.option("--all", "whole", is_flag=True, help="Do not cut long tables."),
+    )

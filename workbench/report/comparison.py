@@ -1,0 +1,107 @@
+"""The report of `wb compare`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from workbench.report import evaluation
+from workbench.report.tables import Block, Cell, Figure, Report, Table, fixed
+from workbench.workflows.compare import Comparison, Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
+
+_MARKS = {"better": "+", "worse": "-"}
+_KEYS = ("data", "evaluator", "search", "classifier", "metric", "mean", "std", "p", "verdict", "error")
+
+
+class ComparisonReport(Report):
+    def __init__(self, result: Comparison) -> None:
+        self.result, self.warnings = result, result.warnings
+
+    def json(self) -> dict[str, Any]:
+        result = self.result
+        return {
+            "setup": asdict(result.protocol) | {"alpha": result.alpha, "baseline": result.baseline + 1},
+            "schemes": [evaluation.schemes_json(each.pipeline) for each in result.table[0]],
+            "results": [dict(zip(_KEYS, _fields(each), strict=True)) for each in result.results],
+            "standings": [
+                dict(zip(_KEYS[1:4], _fields(each)[1:4], strict=True)) | asdict(standing)
+                for each, standing in zip(result.table[0], result.standings, strict=True)
+            ],
+        }
+
+    def blocks(self) -> list[Block]:
+        result, names = self.result, self.names()
+        metrics = " or ".join(dict.fromkeys(evaluation.title_of(each.metric) for each in result.results if each.metric))
+        short = max(map(len, names)) <= 16
+        header = names if short else [f"({i + 1})" for i in range(len(names))]
+        note = (
+            f"Mean ± standard deviation over the folds. + and - mark a score that is better or worse than that of "
+            f"{header[result.baseline]}, by the corrected resampled t-test at p <= {result.alpha:g}."
+        )
+        scores = Table(
+            f"{metrics[:1].upper()}{metrics[1:] or 'Scores'} by {result.protocol}",
+            ("data", *header),
+            [(row[0].data, *map(_score, row)) for row in result.table],
+            note,
+            100,
+        )
+        standings = [
+            (
+                name if short else f"({i + 1}) {name}",
+                *([None] * 3 if i == result.baseline else [each.wins, each.ties, each.losses]),
+                fixed(each.mean_rank, 2),
+            )
+            for i, (name, each) in enumerate(zip(names, result.standings, strict=True))
+        ]
+        failures = [
+            (row[0].data, name, each.error)
+            for row in result.table
+            for name, each in zip(names, row, strict=True)
+            if each.error
+        ]
+        blocks: list[Block] = [
+            scores,
+            Table(
+                f"Against {names[result.baseline]}",
+                ("scheme", "wins", "ties", "losses", "mean rank"),
+                standings,
+                most_rows=100,
+            ),
+        ]
+        return blocks + [Table("Failed", ("data", "scheme", "error"), failures)] * bool(failures)
+
+    def sheet(self) -> Table:
+        return Table("", _KEYS, [_fields(each) for each in self.result.results])
+
+    def draw(self, canvas: "Canvas") -> None:
+        from workbench.report.plots import draw_comparison
+
+        draw_comparison(canvas, self.result, self.names())
+
+    def names(self) -> list[str]:
+        """Each pipeline's parts, without a search that goes without saying."""
+        names = []
+        for column in zip(*self.result.table, strict=True):
+            pipeline = column[0].pipeline
+            selector = [pipeline.evaluator] + [pipeline.search] * (str(pipeline.search) not in ("ranker", "bestfirst"))
+            classifiers = "/".join(dict.fromkeys(str(each.pipeline.classifier) for each in column))
+            names.append(" ".join([*map(str, filter(None, selector)), classifiers]))
+        return names
+
+
+def _fields(result: Result) -> tuple[Cell, ...]:
+    schemes = (
+        str(each or "none") for each in (result.pipeline.evaluator, result.pipeline.search, result.pipeline.classifier)
+    )
+    return result.data, *schemes, result.metric, result.mean, result.std, result.p, result.verdict, result.error
+
+
+def _score(result: Result) -> Figure:
+    text = (
+        "failed"
+        if result.error
+        else evaluation.figure(str(result.metric), result.mean, result.std).text.replace("%", "")
+    )
+    # A blank that is not stripped keeps the unmarked figures in line with the marked ones.
+    return Figure(result.mean, f"{text} {_MARKS[result.verdict]}" if result.verdict in _MARKS else f"{text}\xa0\xa0")

@@ -1,0 +1,79 @@
+"""The report of `wb forest`, and its proximity file."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from workbench.data.files.writing import csv_cell
+from workbench.data.texts import number_text, number_texts
+from workbench.report import evaluation
+from workbench.report.tables import Block, Report, Table, bars
+from workbench.runtime.memory import require_memory
+from workbench.runtime.threads import blocks
+from workbench.workflows.forest import ForestAnalysis
+from workbench.workflows.proximity import Proximity
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
+
+
+class ForestReport(Report):
+    def __init__(self, result: ForestAnalysis, proximity: Proximity | None = None) -> None:
+        self.result, self.proximity, self.warnings = result, proximity, result.warnings
+
+    def json(self) -> dict[str, Any]:
+        return {
+            "data": evaluation.data_json(self.result.problem),
+            "schemes": {"classifier": self.result.scheme.to_json()},
+            "oob": evaluation.outcome_json(self.result.oob),
+            "for_class": self.result.label,
+            "importance": [asdict(each) for each in self.result.importance],
+        }
+
+    def blocks(self) -> list[Block]:
+        result = self.result
+        title = (
+            "OPTIMISTIC out-of-bag score"
+            if any(each.code == "optimistic" for each in self.warnings)
+            else "Out-of-bag score"
+        )
+        heading = [evaluation.data_line(result.problem), f"Forest: {result.scheme}"]
+        return [*heading, evaluation.outcome_tables(result.oob, title)[0], self.sheet()]
+
+    def sheet(self) -> Table:
+        importance, label = self.result.importance, self.result.label
+        rebuilt = any(each.rebuilt is not None for each in importance)
+        rows = [
+            (each.name, each.permutation, each.spread, bar, each.impurity, each.nodes, *[each.rebuilt] * rebuilt)
+            for each, bar in zip(importance, bars([each.permutation for each in importance]), strict=True)
+        ]
+        loss = "error rate" if self.result.oob.target.has_labels else "mean squared error"
+        note = (
+            f"Permutation is the rise in a tree's out-of-bag {loss} when the attribute is shuffled; spread is its "
+            "deviation over the trees. Impurity and nodes favour attributes with many values."
+        )
+        header = ("attribute", "permutation", "spread", "", "impurity", "nodes", *["rebuilt"] * rebuilt)
+        return Table("Importance" + f" for the rows of {label}" * (label is not None), header, rows, note)
+
+    def draw(self, canvas: "Canvas") -> None:
+        from workbench.report.plots import draw_forest
+
+        draw_forest(canvas, self.result, self.proximity)
+
+
+def proximity_csv(proximity: Proximity, nearest: int | None) -> Iterator[str]:
+    """The full matrix, a few rows at a time; or a line for each of every row's nearest."""
+    names = ["" if name is None else csv_cell(name) for name in proximity.names]
+    if nearest:
+        yield f"{csv_cell(proximity.heading)},rank,neighbour,proximity\n"
+        for name, *row in zip(names, *proximity.nearest(nearest), strict=True):
+            pairs = enumerate(zip(*(each.tolist() for each in row), strict=True), 1)
+            yield "".join(
+                f"{name},{rank},{names[other]},{number_text(share)}\n" for rank, (other, share) in pairs if other >= 0
+            )
+        return
+    require_memory(8 * len(names) ** 2, "The full proximity matrix", "Ask for each row's --nearest few.")
+    yield ",".join([csv_cell(proximity.heading), *names]) + "\n"
+    for rows in blocks(len(names), len(names), 2e6, 2e6):
+        for name, shares in zip(names[rows], proximity.matrix(rows), strict=True):
+            yield ",".join([name, *number_texts(shares, "")]) + "\n"

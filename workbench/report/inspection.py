@@ -1,0 +1,150 @@
+"""The reports of `wb inspect` and `wb convert`."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from workbench.data.dataset import Dataset
+from workbench.data.texts import number_text, plain_values, short_text
+from workbench.report.tables import Block, Cell, Figure, Report, Table, bars, percent
+from workbench.runtime.errors import counted, some_of
+from workbench.workflows.inspection import BINS, ColumnSummary, Inspection
+
+
+class InspectionReport(Report):
+    def __init__(self, result: Inspection) -> None:
+        self.result, self.data, self.warnings = result, result.problem.data, result.warnings
+
+    def json(self) -> dict[str, Any]:
+        result, problem = self.result, self.result.problem
+        report = {
+            "name": problem.name,
+            "rows": len(self.data),
+            "schemes": {},
+            "class": None if problem.target is None else problem.examples.target.name,
+            "attributes": [self._column_json(each) for each in result.columns],
+            "balance": [{"label": label, "rows": rows} for label, rows in result.balance],
+        }
+        return (
+            report
+            if result.head is None
+            else report | {"head": result.head, "weights": self.data.weights[: len(result.head)].tolist()}
+        )
+
+    def blocks(self) -> list[Block]:
+        result, problem, data = self.result, self.result.problem, self.data
+        target = "" if problem.target is None else f", class {problem.examples.target.name}"
+        weights = f", total weight {data.weights.sum():.10g}" if (data.weights != 1).any() else ""
+        rows = [
+            (
+                each.index,
+                each.attribute.name,
+                each.attribute.kind,
+                self._missing(each),
+                each.distinct,
+                _values(each),
+                _sparkline(each),
+            )
+            for each in result.columns
+        ]
+        blocks: list[Block] = [
+            f"{problem.name}: {counted(len(data), 'row')}, {counted(len(data.attributes), 'column')}{target}{weights}",
+            Table("Columns", ("#", "name", "type", "missing", "distinct", "values", "shape"), rows, most_rows=60),
+        ]
+        if total := sum(counts := [count for _, count in result.balance]):
+            shares = [
+                (label, count, percent(count / total, 1), bar)
+                for (label, count), bar in zip(result.balance, bars(counts), strict=True)
+            ]
+            blocks.append(Table("Class balance", ("class", "rows", "share", ""), shares))
+        if left_out := [(each.attribute.name, each.left_out) for each in result.columns if each.left_out]:
+            blocks.append(Table("Left out of the predictors", ("column", "reason"), left_out))
+        if result.head:
+            cells = [
+                [
+                    Figure(cell, number_text(cell)) if isinstance(cell, float) else "?" if cell is None else cell
+                    for cell in row
+                ]
+                for row in result.head
+            ]
+            blocks.append(
+                Table(
+                    "First rows",
+                    ("row", *data.names),
+                    [(i, *row) for i, row in enumerate(cells, 1)],
+                    most_rows=len(cells),
+                )
+            )
+        return blocks
+
+    def sheet(self) -> Table:
+        keys = ("index", "name", "type", "missing", "distinct", "min", "max", "mean", "left_out")
+        return Table(
+            "", keys, [[fields[key] for key in keys] for fields in map(self._column_json, self.result.columns)]
+        )
+
+    def _missing(self, column: ColumnSummary) -> Figure:
+        share = column.missing / max(len(self.data), 1)
+        return Figure(share, "<1%") if 0 < share < 0.01 else percent(share, 0)
+
+    def _column_json(self, column: ColumnSummary) -> dict[str, Any]:
+        attribute = column.attribute
+        figures: Sequence[Cell] = (column.low, column.high, column.mean)
+        if attribute.kind == "date":
+            figures = plain_values(attribute, np.rint([column.low, column.high, column.mean]))
+        return {
+            "index": column.index,
+            "name": attribute.name,
+            "type": attribute.kind,
+            "labels": list(attribute.labels) if attribute.kind == "nominal" else None,
+            "missing": column.missing,
+            "missing_share": self._missing(column).value,
+            "distinct": column.distinct,
+            **{
+                key: None if value != value else value
+                for key, value in zip(("min", "max", "mean"), figures, strict=True)
+            },
+            "histogram": column.histogram if attribute.kind != "string" else None,
+            "left_out": column.left_out,
+        }
+
+
+class ConversionReport(Report):
+    def __init__(self, data: Dataset, path: str) -> None:
+        self.data, self.path, self.warnings = data, path, data.notices
+
+    def json(self) -> dict[str, Any]:
+        return {"schemes": {}, "written": self.path, "rows": len(self.data), "columns": len(self.data.attributes)}
+
+    def blocks(self) -> list[Block]:
+        return [
+            f"Wrote {counted(len(self.data), 'row')} and {counted(len(self.data.attributes), 'column')} to {self.path}."
+        ]
+
+    def sheet(self) -> Table:
+        return Table("", ("written", "rows", "columns"), [(self.path, len(self.data), len(self.data.attributes))])
+
+
+def _values(column: ColumnSummary) -> str:
+    """The range, or the commonest labels."""
+    attribute = column.attribute
+    if attribute.has_labels:
+        order = np.argsort(np.negative(column.histogram), kind="stable")[: min(column.distinct, 3)]
+        labels = [label if len(label := attribute.labels[i]) <= 20 else label[:19] + "…" for i in order]
+        shown = next(count for count in range(len(labels), -1, -1) if count < 2 or len(some_of(labels[:count])) <= 20)
+        return some_of(labels[:shown]) + ", …" * (column.distinct > shown)
+    if math.isnan(column.low):
+        return ""
+    return " to ".join(
+        f"{end:.6g}" if attribute.kind == "numeric" else short_text(attribute, end)[:10]
+        for end in (column.low, column.high)
+    )
+
+
+def _sparkline(column: ColumnSummary) -> str:
+    counts = (
+        sorted(filter(None, column.histogram), reverse=True)[:BINS] if column.attribute.has_labels else column.histogram
+    )
+    return "".join(" ▁▂▃▄▅▆▇█"[math.ceil(8 * count / max(counts))] for count in counts if any(counts))

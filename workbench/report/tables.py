@@ -1,0 +1,122 @@
+"""The one model of a report that every format renders."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from workbench.runtime.errors import UsageError
+from workbench.runtime.notices import Notice
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
+
+    from workbench.classifiers.base import Listing
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A number, and how people read it. CSV takes the number."""
+
+    value: float
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    """Shown in text only."""
+
+    share: float
+
+
+Cell = str | int | float | Figure | Bar | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """With no header, each row is one line of text, to be shown as it is."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    most_rows: int = 25
+    """Where text cuts it, unless everything is asked for."""
+
+    @staticmethod
+    def of(listing: "Listing") -> "Table":
+        return Table(listing.title, listing.header, listing.rows, most_rows=200)
+
+    def without_bars(self) -> "Table":
+        kept = [i for i in range(len(self.header)) if not (self.rows and isinstance(self.rows[0][i], Bar))]
+        rows = [[row[i] for i in kept] for row in self.rows] if len(kept) < len(self.header) else self.rows
+        return Table(self.title, [self.header[i] for i in kept], rows, self.note, self.most_rows)
+
+    def is_numeric(self, column: int) -> bool:
+        return any(isinstance(row[column], int | float | Figure) for row in self.rows[:50])
+
+
+Block = str | Table
+
+
+class Report(ABC):
+    warnings: Sequence[Notice] = ()
+    verbatim = False
+    """Whether its CSV is data for programs, whose text must not be guarded against spreadsheets."""
+
+    @abstractmethod
+    def json(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def blocks(self) -> list[Block]:
+        """Sentences and tables, for people."""
+
+    def sheet(self) -> Table:
+        """The one table that CSV holds."""
+        return next(block for block in self.blocks() if isinstance(block, Table))
+
+    def draw(self, canvas: "Canvas") -> None:
+        raise UsageError("This command has no plot.")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """Fixed decimals where they show the size, else significant digits. Undefined is a dash."""
+    if not math.isfinite(value):
+        return "-"
+    if value and not 10**-digits <= abs(value) < 1e9:
+        return f"{value:.3g}"
+    return f"{value + 0.0:.{digits if abs(value) < 100 else 2}f}"
+
+
+def fixed(value: float, digits: int) -> Figure:
+    return Figure(value, number(value, digits))
+
+
+def percent(share: float, digits: int = 2) -> Figure:
+    return Figure(share, f"{100 * share:.{digits}f}%" if abs(share) < 1e6 else number(share))
+
+
+def amount(weight: float) -> Figure:
+    """A count of rows, which weights can make fractional."""
+    return Figure(weight, f"{round(weight, 2):.12g}")
+
+
+def bars(values: Sequence[float]) -> list[Bar]:
+    longest = max((value for value in values if 0 < value < math.inf), default=1)
+    return [Bar(min(value / longest, 1) if value > 0 else 0) for value in values]
+
+
+def text_of(cell: Cell) -> str:
+    """On one line, with nothing that a terminal would act on."""
+    if isinstance(cell, str):
+        return (
+            cell
+            if cell.isprintable()
+            else "".join(
+                sign if sign.isprintable() or sign in "\xa0\u200c\u200d\u3000" else repr(sign)[1:-1] for sign in cell
+            )
+        )
+    if isinstance(cell, Figure):
+        return cell.text
+    return "" if cell is None else number(cell) if isinstance(cell, float) else str(cell)

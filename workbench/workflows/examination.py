@@ -1,0 +1,122 @@
+"""The training and test rows of one evaluation, wherever the test rows come from."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from workbench.classifiers.base import Classifier, Model
+from workbench.data.dataset import Dataset
+from workbench.data.examples import Examples
+from workbench.runtime.errors import DataError, UsageError, counted
+from workbench.runtime.notices import Notice
+from workbench.runtime.threads import parallel_map
+from workbench.workflows.problem import Data, Problem, row_names
+from workbench.workflows.protocol import Protocol, examples_like, open_like
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    problem: Problem
+    protocol: Protocol
+    notices: tuple[Notice, ...]
+    table: Dataset | None = None
+    """With a test file: its table as read, its rows in the training file's terms, and the model to test."""
+    test: Examples | None = None
+    model: Model | None = None
+
+    @staticmethod
+    def plan(problem: Problem, protocol: Protocol, test: "Data | None") -> "Examination":
+        if test is None:
+            protocol, notices = protocol.fitted_to(problem)
+            return Examination(problem, protocol, tuple(notices))
+        if protocol.split is not None or protocol.repeats > 1:
+            raise UsageError("--test cannot go with --split or --repeats. Choose one way to evaluate.")
+        name = os.fspath(test) if isinstance(test, str | os.PathLike) else "the test table"
+        like = [
+            each
+            for column, each in enumerate(problem.data.attributes)
+            if column not in problem.left_out or column == problem.id
+        ]
+        table = replace(open_like(test, like, replace(problem.reading, types={}, verbatim=())), name=name)
+        return Examination(problem, protocol, (), table)
+
+    def of(self, scheme: Classifier | None) -> "Examination":
+        """Ready to run. A test file needs only the columns that the model of `scheme` uses; with no scheme, all."""
+        if self.table is None:
+            return self
+        problem, train, table, name = self.problem, self.problem.learnable, self.table, self.table.name
+        model = scheme and scheme.fit(train)
+        used = model.uses(train.width) if model else np.ones(train.width, bool)
+        rows = examples_like(table, train.attributes, used, train.target, labelled=True)
+        notices = list(rows.source.notices)
+        if not rows.is_usable.any():
+            raise DataError(
+                f"No row of {name} has a known value of the class {train.target.name!r}. To predict, use --save and wb predict."
+            )
+        if unlabelled := int(np.isnan(rows.y).sum()):
+            notices.append(
+                Notice(
+                    "unlabelled", f"Left out {counted(unlabelled, 'row')} of {name} with no known value of the class."
+                )
+            )
+        if np.array_equal(rows.y, problem.examples.y, equal_nan=True) and np.array_equal(
+            rows.x[used], problem.examples.x[used], equal_nan=True
+        ):
+            notices.append(
+                Notice(
+                    "optimistic",
+                    f"This score is optimistic: {name} holds the training rows. Leave out --test to cross-validate.",
+                )
+            )
+        return replace(self, notices=tuple(notices), test=rows.usable(), model=model)
+
+    def __str__(self) -> str:
+        if self.test is not None:
+            return f"testing on {self.test.source.name} ({counted(len(self.test), 'row')})"
+        group = self.problem.group
+        return str(self.protocol) + (
+            "" if group is None else f", grouped by {self.problem.data.attributes[group].name}"
+        )
+
+    @property
+    def is_optimistic(self) -> bool:
+        return any(notice.code == "optimistic" for notice in self.notices)
+
+    @property
+    def setup(self) -> dict[str, object]:
+        """What must be equal for two scores to be compared."""
+        target, group = self.problem.examples.target, self.problem.group
+        method = "test" if self.test is not None else "cross-validation" if self.protocol.split is None else "split"
+        return {
+            "method": method,
+            "folds": self.protocol.folds if method == "cross-validation" else None,
+            "repeats": self.protocol.repeats,
+            "seed": None if method == "test" else self.protocol.seed,
+            "split": self.protocol.split,
+            "group": None if group is None else self.problem.data.attributes[group].name,
+            "class": target.name,
+            "labels": sorted(target.labels) if target.has_labels else None,
+        }
+
+    def run(self, work: Callable[[Examples, Examples], Result]) -> dict[tuple[int, int], Result]:
+        """`work(train, test)`, by repeat and fold."""
+        if self.test is not None:
+            return {(0, 0): work(self.problem.learnable, self.test)}
+        results, data = {}, self.problem.examples
+        for repeat in range(repeats := self.protocol.repeats):
+            label = "Testing" + f" (repeat {repeat + 1} of {repeats})" * (repeats > 1)
+            done = parallel_map(lambda fold: work(*fold.of(data)), self.protocol.folds_of(data, repeat), label)
+            results |= {(repeat, fold): result for fold, result in enumerate(done)}
+        return results
+
+    def row_names(self) -> tuple[str, list[str | None]]:
+        """Of the table that the test rows come from."""
+        if self.table is None:
+            return row_names(self.problem.data, self.problem.id)
+        name = None if self.problem.id is None else self.problem.data.attributes[self.problem.id].name
+        return row_names(self.table, self.table.names.index(name) if name in self.table.names else None)
