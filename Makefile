@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-KERNELS := $(wildcard workbench/kernels/*.py workbench/kernels/*.pxd)
-READY := .venv/kernels-built
+SOURCES := $(shell find workbench -name '*.py' -o -name '*.pxd')
+READY := .venv/built
 
 .PHONY: demo setup test lint clean
 
@@ -28,6 +28,6 @@ clean:
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ $(READY)
 
-$(READY): .venv/installed setup.py $(KERNELS)
+$(READY): .venv/installed setup.py $(SOURCES)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@

@@ -1,5 +1,6 @@
 """Compile the kernels, and place the sample data inside the package."""
 
+import compileall
 import os
 import platform
 import shutil
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
 # No fused multiply-add and no fast-math: ties must fall the same way on every CPU.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
@@ -42,10 +44,18 @@ def kernels() -> list[Extension]:
     return built
 
 
+class BuildInPlace(build_ext):
+    def run(self) -> None:
+        super().run()
+        if self.inplace:  # as pip does for a wheel; where Python may not write bytecode, every run would compile again
+            compileall.compile_dir("workbench", quiet=1)
+
+
 setup(
     packages=[*find_packages(include=["workbench*"]), "workbench.datasets"],
     package_dir={"workbench": "workbench", "workbench.datasets": "datasets"},
     package_data={"workbench": ["py.typed"], "workbench.datasets": ["*.arff", "*.csv", "README.md"]},
     ext_modules=kernels(),
+    cmdclass={"build_ext": BuildInPlace},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

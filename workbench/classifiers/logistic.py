@@ -71,9 +71,12 @@ class Likelihood:
         return float(loss), gradient, probabilities
 
     def newton(self, coefficients: Floats, iterations: int) -> Floats:
+        """Every fifth step takes the true Hessian; those between correct it by the BFGS formula."""
         loss, gradient, probabilities = self.at(coefficients)
-        for _ in range(iterations):
-            step = np.linalg.solve(self._hessian(probabilities), gradient.ravel()).reshape(gradient.shape)
+        for iteration in range(iterations):
+            if iteration % 5 == 0:
+                inverse = np.linalg.inv(self._hessian(probabilities))
+            step = (inverse @ gradient.ravel()).reshape(gradient.shape)
             promised = np.vdot(step, gradient)
             for size in 0.5 ** np.arange(30):
                 tried = self.at(coefficients - size * step)
@@ -81,6 +84,11 @@ class Likelihood:
                     break
             else:
                 break
+            moved, turned = -size * step.ravel(), (tried[1] - gradient).ravel()
+            if (curvature := moved @ turned) > 0:
+                pull = inverse @ turned / curvature
+                change = np.outer(moved, moved * (1 + turned @ pull) / (2 * curvature) - pull)
+                inverse += change + change.T
             coefficients, (loss, gradient, probabilities) = coefficients - size * step, tried
             if promised < 1e-7 * (loss + self.weights.mean()):
                 break

@@ -42,7 +42,7 @@ class OneR(Classifier):
             -1, size
         )
         missing = table[0].argmax() if table[0].any() else 0
-        found = np.empty(0) if arity else buckets(codes, items, size, self.bucket)
+        found = np.empty(0) if arity else buckets(codes, data.ranks.counts[column], items, size, self.bucket)
         if not len(found):
             return Rule(
                 attribute,

@@ -40,7 +40,7 @@ class Binned:
 def discretise(data: Examples) -> Binned:
     ranks, items = data.ranks, make_items(data.rows, data.classes, data.weights)
     codes = np.empty((data.width, len(data)), np.int32)
-    pieces = blocks(data.width, len(data), least=5e4)
+    pieces = blocks(data.width, len(data), least=max(5e4, 4 * len(data)))
     found = parallel_map(
         lambda block: mdl.discretise(ranks, data.columns[block], items, data.outputs, codes[block]), pieces
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints
-from workbench.kernels.ranks import rank_sorted
+from workbench.kernels.ranks import list_levels, rank_sorted
 from workbench.runtime.threads import blocks, parallel_map
 
 
@@ -21,18 +21,22 @@ class Ranks(NamedTuple):
 
 def rank_columns(values: Floats, arities: Ints) -> Ranks:
     width, length = values.shape
-    ranks = Ranks(np.empty((width, length), np.int32), np.empty((width, length + 1)), arities.copy(), arities)
-    ranks.levels[:, 0] = np.nan
+    codes, counts = np.empty((width, length), np.int32), arities.copy()
 
     def rank(block: slice) -> None:
         if arities[block.start]:
-            ranks.codes[block] = np.fmax(values[block] + 1, 0)
-        else:
-            # NumPy's vectorised sort steps aside for NaN, so missing values are sorted as the largest number.
-            order = np.argsort(np.fmin(values[block], np.finfo(float).max))
-            rank_sorted(values[block], order, ranks.codes[block], ranks.levels[block], ranks.counts[block])
+            np.fmax(values[block], -1, out=codes[block], casting="unsafe")
+            codes[block] += 1
+            return
+        # NumPy's vectorised sort steps aside for NaN, so missing values are sorted as the largest number.
+        keys = np.fmin(values[block], np.finfo(float).max) if np.isnan(values[block]).any() else values[block]
+        rank_sorted(values[block], np.argsort(keys), codes[block], counts[block])
 
     kind_changes = np.flatnonzero(np.diff(arities > 0)) + 1
     cuts = sorted({width, *kind_changes.tolist(), *(block.start for block in blocks(width, length, 5e4, 2e5))})
-    parallel_map(rank, map(slice, cuts, cuts[1:]))
-    return ranks
+    pieces = list(map(slice, cuts, cuts[1:]))
+    parallel_map(rank, pieces)
+    levels = np.empty((width, counts[arities == 0].max(initial=0) + 1))
+    numeric = [block for block in pieces if not arities[block.start]]
+    parallel_map(lambda block: list_levels(values[block], codes[block], levels[block]), numeric)
+    return Ranks(codes, levels, counts, arities)

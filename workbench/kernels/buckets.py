@@ -6,20 +6,20 @@ from cython.cimports.workbench.kernels.cells import Cells, Item
 
 
 def buckets(
-    codes: cython.const[cython.int][::1], items: Item[::1], classes: cython.int, least: cython.double
+    codes: cython.const[cython.int][::1], ranks: cython.int, items: Item[::1], classes: cython.int, least: cython.double
 ) -> np.ndarray:
     """Rows of (first rank, last rank, class, weight of that class) for one numeric column; none if it does not vary.
 
     A bucket takes the next value while its majority weighs less than `least`, or that value's majority agrees.
     """
-    cells: Cells = Cells(items.shape[0], classes)
+    cells: Cells = Cells.of(items.base, classes)
     result = np.empty((items.shape[0], 4))
     out: cython.double[:, ::1] = result
     held: cython.double[::1] = np.zeros(classes)
     value: cython.double[::1] = np.zeros(classes)
     count: cython.Py_ssize_t = 0
     with cython.nogil:
-        varies = cells.collect(cython.address(codes[0]), cython.address(items[0]), items.shape[0])
+        varies = cells.collect(cython.address(codes[0]), ranks)
         start, winner = cells.first, cython.cast(cython.int, 0)
         while varies and start < cells.last:
             rank, stop = cells.cells[start].rank, start

@@ -70,60 +70,155 @@ fill_table()
 @cython.final
 @cython.cclass
 class Cells:
-    """Before `collect`, set `classes` (labels are below it) and `whole` (every weight is a whole number)."""
-
     def __init__(self, capacity: int, classes: int, targets: np.ndarray | None = None) -> None:
-        capacity += 64
-        self.classes, self.regression, self.targets = classes, targets is not None, targets
-        self.cells, self.spare, self.cuts = np.empty(capacity, CELL), np.empty(capacity, CELL), np.empty(capacity, CUT)
-        self.keys, self.buckets = np.empty(capacity, np.int32), np.empty(2049, np.int32)
-        self.bins, self.terms = np.zeros(2 * capacity), np.zeros(4 * capacity)
-        self.totals, self.running, self.latest = np.zeros((3, classes))
+        capacity += classes + 64
+        self.regression, self.targets, self.front = targets is not None, targets, classes
+        self.cells, self.spare, self.cuts = np.empty(capacity, CELL), np.empty(capacity, ITEM), np.empty(capacity, CUT)
+        self.keys = np.empty(capacity, np.int32)
+        self.buckets, self.counts = np.empty(2049, np.int32), np.empty(2 * classes, np.int32)
+        self.bins, self.terms = np.zeros(2 * capacity), np.empty(4 * capacity)
+        self.all_totals, self.totals, self.running, self.latest = np.zeros((4, classes))
+
+    @staticmethod
+    def of(items: np.ndarray, classes: cython.int) -> object:
+        """Set to look at all of these items, which the caller keeps alive."""
+        cells: Cells = Cells(len(items), classes)
+        view: Item[::1] = items
+        weights = items["weight"]
+        totals: cython.double[::1] = np.bincount(items["label"], weights, classes)
+        whole: cython.bint = (np.floor(weights) == weights).all()
+        cells.look_at(cython.address(view[0]), view.shape[0], cython.address(totals[0]), classes, whole)
+        return cells
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def collect(self, codes: cython.p_const_int, items: cython.pointer[Item], count: cython.Py_ssize_t) -> cython.bint:
-        """Leave the known values in `cells[first:last]`, by rank. False if there are not two different ones."""
-        keys = cython.address(self.keys[0])
-        for i in range(count):
-            keys[i] = codes[items[i].row]
-        base: cython.uint = 2147483647
-        highest: cython.int = 0
-        for i in range(count):
-            base = min(base, cython.cast(cython.uint, keys[i] - 1))  # a missing value wraps around
-            highest = max(highest, keys[i])
-        if highest <= cython.cast(cython.longlong, base) + 1:
+    def look_at(
+        self,
+        items: cython.pointer[Item],
+        count: cython.Py_ssize_t,
+        totals: cython.p_double,
+        classes: cython.int,
+        whole: cython.bint,
+    ) -> cython.void:
+        """`totals` are the items' weights by label, and `whole` says that each weight is a whole number."""
+        self.items, self.count, self.classes, self.whole = items, count, classes, whole and not self.regression
+        memcpy(cython.address(self.all_totals[0]), totals, 8 * classes)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def collect(self, codes: cython.p_const_int, ranks: cython.int) -> cython.bint:
+        """Leave a column's known values in `cells[first:last]`, by rank, and weigh them. False if no two differ."""
+        items, count = self.items, self.count
+        # Where the lowest value is common, as 0 is in sparse data, its rows are passed over and found by subtraction.
+        lowest: cython.int = (
+            (codes[items[0].row] == 1) + (codes[items[count >> 1].row] == 1) + (codes[items[count - 1].row] == 1)
+        )
+        if self.whole and lowest > 1 and ranks > 1:
+            items, count = cython.address(self.spare[0]), self.pass_lowest(codes)
+        if count == 0:
             return False
-        span: cython.int = highest - base + 1
-        self.last = count
-        if not self.regression and cython.cast(cython.longlong, span) * self.classes <= 2 * count:
-            self.merge(items, count, base, span)
-        elif count <= 64 and span < 33554432:
-            self.sort_few(items, count, base)
+        self.first, self.last = self.front, self.front + count
+        if self.suits_histogram(count, ranks + 1):
+            self.merge(codes, items, count, 0, ranks + 1)
         else:
-            self.sort_many(items, count, base, span)
-        self.first = 0
-        while self.cells[self.first].rank == 0:
+            self.sort(codes, items, count)
+        if self.cells[self.last - 1].rank == 0:
+            return False
+        cells, totals = cython.address(self.cells[0]), cython.address(self.totals[0])
+        memcpy(totals, cython.address(self.all_totals[0]), 8 * self.classes)
+        while cells[self.first].rank == 0:
+            if not self.regression:
+                totals[cells[self.first].label] -= cells[self.first].weight
             self.first += 1
+        if count < self.count:
+            self.restore_lowest()
+        if cells[self.first].rank == cells[self.last - 1].rank:
+            return False
+        if self.regression:
+            self.weigh(self.first, self.last)
+        else:
+            self.price()
         return True
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def pass_lowest(self, codes: cython.p_const_int) -> cython.Py_ssize_t:
+        """Copy the items of other ranks than 1 to `spare`, and return their number."""
+        items, keys, spare, size = self.items, cython.address(self.keys[0]), cython.address(self.spare[0]), self.count
+        for i in range(size):
+            keys[i] = codes[items[i].row]
+        count: cython.Py_ssize_t = 0
+        for i in range(size):
+            kept: cython.int = keys[i] != 1
+            keys[count] = i
+            count += kept
+        for i in range(count):
+            spare[i] = items[keys[i]]
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def restore_lowest(self) -> cython.void:
+        cells, others = cython.address(self.cells[0]), cython.address(self.running[0])
+        for i in range(self.first, self.last):
+            others[cells[i].label] += cells[i].weight
+        for label in range(self.classes):
+            weight = self.totals[label] - others[label]
+            others[label] = 0
+            cells[self.first - 1] = Cell(rank=1, label=label, weight=weight)
+            self.first -= weight > 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def suits_histogram(self, count: cython.Py_ssize_t, span: cython.longlong) -> cython.bint:
+        return not self.regression and span * self.classes <= 2 * count + 16
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def sort(self, codes: cython.p_const_int, items: cython.pointer[Item], count: cython.Py_ssize_t) -> cython.void:
+        """By the method that suits the number of items and the span of their ranks."""
+        keys = cython.address(self.keys[0])
+        base: cython.uint = 2147483646
+        highest: cython.int = 0
+        for i in range(count):
+            keys[i] = codes[items[i].row]
+            base = min(base, cython.cast(cython.uint, keys[i] - 1))  # a missing value wraps around
+            highest = max(highest, keys[i])
+        span: cython.int = highest - base + 1 if highest else 1
+        if self.suits_histogram(count, span):
+            self.merge(codes, items, count, base, span)
+        elif count <= 64 and span < 33554432:
+            self.sort_few(items, count, base)
+        else:
+            self.sort_many(items, count, base, span)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def merge(
-        self, items: cython.pointer[Item], count: cython.Py_ssize_t, base: cython.int, span: cython.int
+        self,
+        codes: cython.p_const_int,
+        items: cython.pointer[Item],
+        count: cython.Py_ssize_t,
+        base: cython.int,
+        span: cython.int,
     ) -> cython.void:
         """Few ranks: add up a histogram, whose filled bins are the cells."""
-        keys, bins, cells = cython.address(self.keys[0]), cython.address(self.bins[0]), cython.address(self.cells[0])
-        classes = self.classes
+        bins, cells, classes = cython.address(self.bins[0]), cython.address(self.cells[0]), self.classes
         for i in range(count):
-            bins[max(keys[i] - base, 0) * classes + items[i].label] += items[i].weight
-        filled: cython.Py_ssize_t = 0
-        for step in range(1, span):
+            bins[max(codes[items[i].row] - base, 0) * classes + items[i].label] += items[i].weight
+        filled: cython.Py_ssize_t = self.first
+        for step in range(span):
+            rank = base + step if step else 0
             for label in range(classes):
                 weight = bins[step * classes + label]
-                cells[filled] = Cell(rank=base + step, label=label, weight=weight)
+                cells[filled] = Cell(rank=rank, label=label, weight=weight)
                 filled += weight > 0
         memset(bins, 0, 8 * span * classes)
         self.last = filled
@@ -131,21 +226,21 @@ class Cells:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def sort_few(self, items: cython.pointer[Item], count: cython.Py_ssize_t, base: cython.int) -> cython.void:
+    def sort_few(self, items: cython.pointer[Item], count: cython.int, base: cython.int) -> cython.void:
         """Each row's place is the number of smaller keys: quadratic, but vectorised and free of branches."""
-        keys = cython.address(self.keys[0])
-        unique = cython.declare(cython.int[64])
+        ranks, cells = cython.address(self.keys[0]), cython.address(self.cells[self.first])
+        keys = cython.declare(cython.int[64])
         places = cython.declare(cython.int[16])
         i: cython.int
-        for i in range((count + 15) & ~15):
-            unique[i] = max(keys[i] - base, 0) << 6 | i
+        for i in range(count):
+            keys[i] = max(ranks[i] - base, 0) << 6 | i
         for start in range(0, count, 16):
             memset(places, 0, 64)
             for other in range(count):
                 for i in range(16):
-                    places[i] += unique[other] < unique[start + i]
+                    places[i] += keys[other] < keys[start + i]
             for i in range(start, min(start + 16, count)):
-                self.cells[places[i - start]] = Cell(rank=keys[i], label=items[i].label, weight=items[i].weight)
+                cells[places[i - start]] = Cell(rank=ranks[i], label=items[i].label, weight=items[i].weight)
 
     @cython.cfunc
     @cython.nogil
@@ -158,95 +253,121 @@ class Cells:
         while (span - 1) >> bits:
             bits += 1
         widest: cython.int = 6
-        while widest < 11 and count >> (widest - 1):
+        while widest < 11 and count >> (widest - 2):
             widest += 1
         passes = (bits + widest - 1) // widest
         width = (bits + passes - 1) // passes
         mask = (1 << width) - 1
-        keys, buckets = cython.address(self.keys[0]), cython.address(self.buckets[0])
-        source, target = cython.address(self.cells[0]), cython.address(self.spare[0])
-        if passes & 1:
-            source, target = target, source
+        buckets, sorted_cells = cython.address(self.buckets[0]), cython.address(self.cells[self.first])
+        ranks, spare = cython.address(self.keys[0]), cython.cast(cython.pointer[Cell], cython.address(self.terms[0]))
+        source = spare
         for turn in range(passes):
+            target = sorted_cells if (passes - turn) & 1 else spare
             shift = turn * width
             memset(buckets, 0, 4 * (mask + 2))
             for i in range(count):
-                buckets[(max(keys[i] - base, 0) >> shift & mask) + 1] += 1
+                buckets[(max(ranks[i] - base, 0) >> shift & mask) + 1] += 1
             total: cython.int = 0
             for digit in range(mask + 1):
                 total += buckets[digit]
                 buckets[digit] = total
             for i in range(count):
-                cell = source[i] if turn else Cell(rank=keys[i], label=items[i].label, weight=items[i].weight)
+                cell = source[i] if turn else Cell(rank=ranks[i], label=items[i].label, weight=items[i].weight)
                 digit = max(cell.rank - base, 0) >> shift & mask
                 target[buckets[digit]] = cell
                 buckets[digit] += 1
-            source, target = target, source
+            source = target
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def weigh(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.void:
-        """Set `known`, `totals` and `impurity` for these cells."""
+        """Set `totals`, `known` and `impurity` for these cells."""
         cells, totals = cython.address(self.cells[0]), cython.address(self.totals[0])
-        known: cython.double = 0
-        memset(totals, 0, 8 * self.classes)
         if self.regression:
+            known: cython.double = 0
+            total: cython.double = 0
             for i in range(first, last):
                 known += cells[i].weight
-                totals[0] += cells[i].weight * self.targets[cells[i].label]
-            self.impurity = -totals[0] * totals[0] / known
-        else:
-            for i in range(first, last):
-                totals[cells[i].label] += cells[i].weight
-            self.impurity = 0
-            for label in range(self.classes):
-                known += totals[label]
-                self.impurity -= xlogx(totals[label])
-            self.impurity += xlogx(known)
-        self.known = known
+                total += cells[i].weight * self.targets[cells[i].label]
+            totals[0], self.known, self.impurity = total, known, -total * total / known
+            return
+        memset(totals, 0, 8 * self.classes)
+        for i in range(first, last):
+            totals[cells[i].label] += cells[i].weight
+        self.price()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def price(self) -> cython.void:
+        known: cython.double = 0
+        by_class: cython.double = 0
+        for label in range(self.classes):
+            known += self.totals[label]
+            self.latest[label] = xlogx(self.totals[label])
+            by_class += self.latest[label]
+        self.known, self.by_class, self.impurity = known, by_class, xlogx(known) - by_class
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def thresholds(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        """Fill `cuts` with each binary split of these cells, and return their number."""
-        self.weigh(first, last)
-        return self.variance_thresholds(first, last) if self.regression else self.entropy_thresholds(first, last)
+        """Fill `cuts` with each binary split of the cells last weighed, and return their number.
+
+        Moving a cell to the left changes four x·log x terms: its class on each side, and each side's total.
+        """
+        if self.regression:
+            return self.variance_thresholds(first, last)
+        return (
+            self.tabled_thresholds(first, last)
+            if self.whole and self.known < 32768
+            else self.series_thresholds(first, last)
+        )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def entropy_thresholds(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        cells, cuts = cython.address(self.cells[first]), cython.address(self.cuts[0])
+    def tabled_thresholds(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        cells, sides = cython.address(self.cells[0]), cython.address(self.counts[0])
+        cut: cython.pointer[Cut] = cython.address(self.cuts[0])
+        for label in range(self.classes):
+            sides[2 * label], sides[2 * label + 1] = 0, cython.cast(cython.int, self.totals[label])
+        left: cython.Py_ssize_t = 0
+        known, by_class = cython.cast(cython.Py_ssize_t, self.known), self.by_class
+        for i in range(first, last - 1):
+            side, weight = sides + 2 * cells[i].label, cython.cast(cython.Py_ssize_t, cells[i].weight)
+            moved: cython.Py_ssize_t = side[0]
+            total: cython.Py_ssize_t = side[1]
+            side[0] = moved + weight
+            by_class += (TABLE[moved + weight] - TABLE[moved]) + (TABLE[total - moved - weight] - TABLE[total - moved])
+            left += weight
+            cut[0] = Cut(position=i, weight=left, cost=TABLE[left] + TABLE[known - left] - by_class)
+            cut += cython.cast(cython.int, cells[i].rank != cells[i + 1].rank)
+        return cut - cython.address(self.cuts[0])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def series_thresholds(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """The terms are listed first, so that their logarithms can be taken in vectors."""
+        cells = cython.address(self.cells[first])
+        cut: cython.pointer[Cut] = cython.address(self.cuts[0])
         totals, running = cython.address(self.totals[0]), cython.address(self.running[0])
         terms, latest = cython.address(self.terms[0]), cython.address(self.latest[0])
-        count, known = last - first - 1, self.known
-        # Moving a cell to the left changes four x·log x terms: its class on each side, and each side's total.
+        count, known, by_class = last - first - 1, self.known, self.by_class
         left: cython.double = 0
         for i in range(count):
             label = cells[i].label
             moved = running[label] + cells[i].weight
             running[label] = moved
             left += cells[i].weight
-            terms[4 * i], terms[4 * i + 1], terms[4 * i + 2], terms[4 * i + 3] = (
-                moved,
-                totals[label] - moved,
-                left,
-                known - left,
-            )
-        if self.whole and known < 32768:
-            for i in range(4 * count):
-                terms[i] = TABLE[cython.cast(cython.int, terms[i])]
-        else:
-            for i in range((4 * count + 7) & ~7):
-                terms[i] = series_xlogx(terms[i] if i < 4 * count else 0.0)
-        by_class: cython.double = 0
-        for label in range(self.classes):
-            running[label] = 0
-            latest[label] = xlogx(totals[label])
-            by_class += latest[label]
-        found: cython.Py_ssize_t = 0
+            terms[4 * i], terms[4 * i + 1] = moved, totals[label] - moved
+            terms[4 * i + 2], terms[4 * i + 3] = left, known - left
+        memset(running, 0, 8 * self.classes)
+        memset(terms + 4 * count, 0, 32)
+        for i in range((4 * count + 7) & ~7):
+            terms[i] = series_xlogx(terms[i])
         left = 0
         for i in range(count):
             label = cells[i].label
@@ -254,9 +375,9 @@ class Cells:
             by_class += term - latest[label]
             latest[label] = term
             left += cells[i].weight
-            cuts[found] = Cut(position=first + i, weight=left, cost=terms[4 * i + 2] + terms[4 * i + 3] - by_class)
-            found += cells[i].rank != cells[i + 1].rank
-        return found
+            cut[0] = Cut(position=first + i, weight=left, cost=terms[4 * i + 2] + terms[4 * i + 3] - by_class)
+            cut += cython.cast(cython.int, cells[i].rank != cells[i + 1].rank)
+        return cut - cython.address(self.cuts[0])
 
     @cython.cfunc
     @cython.nogil
@@ -280,7 +401,6 @@ class Cells:
     def branches(self) -> cython.Py_ssize_t:
         """Fill `cuts` with the weight and the impurity of each rank on its own, and return their number."""
         cells, running = cython.address(self.cells[0]), cython.address(self.running[0])
-        self.weigh(self.first, self.last)
         found: cython.Py_ssize_t = 0
         start = self.first
         while start < self.last:

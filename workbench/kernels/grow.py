@@ -2,7 +2,7 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import log2
+from cython.cimports.libc.math import INFINITY, log2
 from cython.cimports.libc.string import memmove
 from cython.cimports.workbench.kernels.cells import Cells, Item, xlogx
 from cython.cimports.workbench.kernels.draws import JavaRandom
@@ -173,34 +173,50 @@ class Searcher(Grower):
     cells: Cells
     local: Item[::1]
     numbering: cython.int[::1]
-    count: cython.Py_ssize_t
+    totals: cython.double[::1]
+    low: cython.Py_ssize_t
+    high: cython.Py_ssize_t
 
     def grow(self, sample: Sample) -> tuple:
         self.cells = Cells(sample.size, sample.classes, sample.targets.base if sample.regression else None)
         self.local, self.numbering = np.empty(sample.size, ITEM), np.empty(sample.classes, np.int32)
+        self.totals = np.empty(sample.classes)
         return Grower.grow(self, sample)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def focus(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.void:
-        """Copy a node's items, numbering only the classes present so that histograms stay small."""
-        self.count, self.cells.classes, self.cells.whole = stop - start, self.sample.present, self.sample.whole
-        for k in range(self.sample.present):
-            self.numbering[self.sample.labels[k]] = k
-        for i in range(self.count):
-            item = self.sample.items[start + i]
-            if not self.sample.regression:
-                item.label = self.numbering[item.label]
-            self.local[i] = item
+        """Turn the cells to a node's items, numbering only the classes present so that histograms stay small."""
+        items, present = cython.address(self.sample.items[start]), self.sample.present
+        totals = cython.address(self.sample.totals[0])
+        if present < self.sample.classes:
+            local, numbering = cython.address(self.local[0]), cython.address(self.numbering[0])
+            for k in range(present):
+                numbering[self.sample.labels[k]], self.totals[k] = k, totals[self.sample.labels[k]]
+            for i in range(stop - start):
+                local[i] = items[i]
+                local[i].label = numbering[items[i].label]
+            items, totals = local, cython.address(self.totals[0])
+        self.cells.look_at(items, stop - start, totals, present, self.sample.whole)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def collect(self, column: cython.int) -> cython.bint:
-        return self.cells.collect(
-            cython.address(self.sample.codes[column, 0]), cython.address(self.local[0]), self.count
-        )
+        return self.cells.collect(cython.address(self.sample.codes[column, 0]), self.sample.counts[column])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def thresholds(self, side: cython.double) -> cython.void:
+        """Price the cuts, and mark from `low` to `high` those that leave at least `side` on both sides."""
+        cuts = cython.address(self.cells.cuts[0])
+        self.low, self.high = 0, self.cells.thresholds(self.cells.first, self.cells.last)
+        while self.low < self.high and cuts[self.low].weight <= side - TOLERANCE:
+            self.low += 1
+        while self.low < self.high and self.cells.known - cuts[self.high - 1].weight <= side - TOLERANCE:
+            self.high -= 1
 
     @cython.cfunc
     @cython.inline
@@ -270,7 +286,7 @@ class BestGain(Searcher):
             return
         self.focus(start, stop)
         least, noise = TOLERANCE * unit * node.weight, 1e-11 * unit * node.weight
-        width = self.order.shape[0]
+        width, cuts = self.order.shape[0], cython.address(self.cells.cuts[0])
         for k in range(width):
             if self.tries:
                 if k >= self.tries and node.test != LEAF:
@@ -284,21 +300,19 @@ class BestGain(Searcher):
             if self.sample.arities[column]:
                 gain = self.multiway_gain(self.cells.branches(), self.min_leaf)
             else:
-                cuts = self.cells.thresholds(self.cells.first, self.cells.last)
+                self.thresholds(self.min_leaf)
                 cost: cython.double = self.cells.impurity
-                most = self.cells.known - self.min_leaf + TOLERANCE
-                for c in range(cuts):
-                    cut = cython.address(self.cells.cuts[c])
-                    better: cython.bint = (
-                        (cut.cost < cost) & (cut.weight > self.min_leaf - TOLERANCE) & (cut.weight < most)
-                    )
-                    position = cut.position if better else position
-                    cost = cut.cost if better else cost
+                for c in range(self.low, self.high):
+                    cost = min(cost, cuts[c].cost)
+                position = self.low
                 gain = self.cells.impurity - cost
             if gain > least and gain > node.gain + noise:
                 node.attribute, node.gain = self.order[k], gain
                 node.test = MULTIWAY if position < 0 else THRESHOLD
-                node.threshold = 0 if position < 0 else self.midpoint(column, position)
+                if node.test == THRESHOLD:
+                    while cuts[position].cost != cost:
+                        position += 1
+                    node.threshold = self.midpoint(column, cuts[position].position)
 
 
 @cython.final
@@ -312,6 +326,7 @@ class BestRatio(Searcher):
     ratios: cython.double[::1]
     middles: cython.double[::1]
     units: cython.double[::1]  # of the tolerances on values: 1 as in WEKA, but less for a range below 0.01
+    crowded: cython.uchar[::1]  # whether any two training values are too close to be parted
     seen: cython.uchar[:, ::1]
     rows: cython.const[cython.int][::1]
 
@@ -319,6 +334,7 @@ class BestRatio(Searcher):
         """`averaged` marks the attributes that count towards the average gain."""
         self.min_leaf, self.averaged, self.rows, self.predicts_inside = min_leaf, averaged.view(np.uint8), rows, True
         self.gains, self.ratios, self.middles, self.units = np.zeros((4, len(averaged)))
+        self.crowded = np.zeros(len(averaged), np.uint8)
         self.seen = np.zeros((len(averaged), highest_rank + 1), np.uint8)
 
     @cython.cfunc
@@ -343,6 +359,8 @@ class BestRatio(Searcher):
                 if depth == 0:
                     extent = self.value(column, self.cells.last - 1) - self.value(column, self.cells.first)
                     self.units[j] = min(1.0, 100 * extent)
+                    for position in range(self.cells.first, self.cells.last - 1):
+                        self.crowded[j] |= self.is_crowded(j, position)
                 self.try_thresholds(j, column, node.weight)
             if self.gains[j] >= 0 and self.averaged[j]:
                 total += self.gains[j]
@@ -372,26 +390,31 @@ class BestRatio(Searcher):
     @cython.nogil
     @cython.exceptval(check=False)
     def try_thresholds(self, j: cython.Py_ssize_t, column: cython.int, weight: cython.double) -> cython.void:
-        cuts = self.cells.thresholds(self.cells.first, self.cells.last)
-        known = self.cells.known
+        known, cuts = self.cells.known, cython.address(self.cells.cuts[0])
         side = 0.1 * known / self.sample.classes
-        side = (self.min_leaf if side < self.min_leaf + TOLERANCE else min(side, 25.0)) - TOLERANCE
-        gap, step = 1e-5 * self.units[j], TOLERANCE * weight
-        cost = self.cells.impurity
+        self.thresholds(self.min_leaf if side < self.min_leaf + TOLERANCE else min(side, 25.0))
+        admissible = self.high - self.low
+        for c in range(self.low, self.high if self.crowded[j] else 0):
+            if self.is_crowded(j, cuts[c].position):
+                cuts[c].cost = INFINITY
+                admissible -= 1
+        cost, step = self.cells.impurity, TOLERANCE * weight
         best: cython.Py_ssize_t = 0
-        admissible: cython.Py_ssize_t = 0
-        for c in range(cuts):
-            cut = cython.address(self.cells.cuts[c])
-            apart: cython.bint = self.value(column, cut.position) + gap < self.value(column, cut.position + 1)
-            allowed: cython.bint = apart & (cut.weight > side) & (known - cut.weight > side)
-            admissible += allowed
-            if allowed & (cut.cost < cost - step):
-                cost, best = cut.cost, c
+        for c in range(self.low, self.high):
+            if cuts[c].cost < cost - step:
+                cost, best = cuts[c].cost, c
         gain = (self.cells.impurity - cost - log2(max(admissible, 1))) / weight
         if gain > TOLERANCE:
             cut = cython.address(self.cells.cuts[best])
             self.middles[j] = self.midpoint(column, cut.position)
             self.rate(j, gain, xlogx(cut.weight) + xlogx(known - cut.weight), weight)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_crowded(self, j: cython.Py_ssize_t, position: cython.Py_ssize_t) -> cython.bint:
+        below, above = self.value(self.sample.columns[j], position), self.value(self.sample.columns[j], position + 1)
+        return (below != above) & (below + 1e-5 * self.units[j] >= above)
 
     @cython.cfunc
     @cython.nogil

@@ -17,8 +17,7 @@ def discretise(
     levels: cython.const[cython.double][:, ::1] = ranks.levels
     counts: cython.const[cython.int][::1] = ranks.counts
     arities: cython.const[cython.int][::1] = ranks.arities
-    cells: Cells = Cells(items.shape[0], classes)
-    cells.whole = not (items.base["weight"] % 1).any()
+    cells: Cells = Cells.of(items.base, classes)
     bin_of: cython.int[::1] = np.zeros(codes.shape[1] + 2, np.int32)
     pending: cython.Py_ssize_t[::1] = np.empty(items.shape[0] + 1, np.intp)
     found = []
@@ -31,9 +30,7 @@ def discretise(
                 continue
             rank: cython.int = 1
             current: cython.int = 1
-            depth: cython.Py_ssize_t = cells.collect(
-                cython.address(codes[column, 0]), cython.address(items[0]), items.shape[0]
-            )
+            depth: cython.Py_ssize_t = cells.collect(cython.address(codes[column, 0]), counts[column])
             first, pending[0] = cells.first, cells.last
             while depth:  # intervals are finished from the left; `pending` holds the ends of those still open
                 middle = accepted_cut(cells, first, pending[depth - 1])
@@ -63,6 +60,7 @@ def discretise(
 @cython.exceptval(check=False)
 def accepted_cut(cells: Cells, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """The first cell after the best cut of an interval, or 0 if no cut is worth its description."""
+    cells.weigh(first, last)
     candidates = cells.thresholds(first, last)
     if candidates == 0:
         return 0

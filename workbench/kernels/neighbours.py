@@ -198,7 +198,7 @@ class Space:
                     j, sign = flips[f], signs[f]
                     for q in range(queries.shape[0]):
                         for i in range(64):
-                            term[i] = 0
+                            term[i] = sign * sums[q, i]
                         add_term(
                             term,
                             cython.address(self.tiles[tile, j, 0]),
@@ -208,7 +208,7 @@ class Space:
                             True,
                         )
                         for i in range(64):
-                            term[i] = sums[q, i] + sign * term[i]
+                            term[i] *= sign
                         out[f, q, tile] = least(term)
         return result
 

@@ -66,6 +66,7 @@ class Pessimist:
         """Prune the subtree that these items reach, and return its estimated errors."""
         node = cython.address(self.nodes[index])
         as_leaf = self.leaf_errors(start, stop)
+        weight = node.weight = self.sample.weight
         while node.test != LEAF:
             self.sample.divide(node, start, stop, free, slot)
             top = self.sample.parts[slot + node.branches - 1].stop
@@ -75,8 +76,8 @@ class Pessimist:
             for branch in range(node.branches):
                 part = self.sample.parts[slot + branch]
                 as_tree += self.prune_below(node.child + branch, part.start, part.stop, top, slot + node.branches)
-                if part.weight > most - TOLERANCE:
-                    most, heaviest = part.weight, node.child + branch
+                if self.nodes[node.child + branch].weight > most - TOLERANCE:
+                    most, heaviest = self.nodes[node.child + branch].weight, node.child + branch
             raised = (
                 self.errors(heaviest, start, stop, free, slot, min(as_tree, as_leaf) + 0.2)
                 if self.raising
@@ -86,6 +87,7 @@ class Pessimist:
                 node.test = LEAF
             elif raised < as_tree + 0.1 + TOLERANCE:
                 node[0] = self.nodes[heaviest]
+                node.weight = weight
             else:
                 return as_tree
         return as_leaf

@@ -23,7 +23,7 @@ cdef struct Entry:
     int label
     double share
 
-# The items that reach a node.
+# The items that reach a node. The weight is for `divide`'s own use.
 cdef struct Part:
     Py_ssize_t start
     Py_ssize_t stop
@@ -47,3 +47,4 @@ cdef class Sample:
     cdef void tally(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
     cdef int last_rank(self, int column, double threshold) noexcept nogil
     cdef int divide(self, Node* node, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Py_ssize_t slot) except -1 nogil
+    cdef bint halve(self, const int* codes, int last, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Part* parts) noexcept nogil

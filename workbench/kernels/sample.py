@@ -32,10 +32,10 @@ class Sample:
         self.regression, self.classes = classes == 0, max(classes, 1)
         self.targets = y if self.regression else None
         self.whole = (np.floor(weights) == weights).all()
-        self.items = enlarged(make_items(rows, np.arange(len(rows)) if self.regression else y, weights), len(rows) + 1)
+        self.items = enlarged(make_items(rows, np.arange(len(rows)) if self.regression else y, weights), 2 * len(rows))
         self.parts = np.empty(64, PART)
         self.routes = np.empty(len(rows), np.int32)
-        self.labels, self.totals = np.zeros(self.classes + 1, np.int32), np.zeros(self.classes)
+        self.labels, self.totals = np.zeros(self.classes + 1, np.int32), np.zeros(4 * self.classes)
 
     @cython.cfunc
     @cython.nogil
@@ -60,12 +60,21 @@ class Sample:
         for k in range(self.present):
             totals[labels[k]] = 0
         present: cython.int = 0
-        for i in range(start, stop):
-            label = items[i].label
-            if totals[label] == 0:
+        classes = self.classes
+        if stop - start >= 4 * classes:  # four tallies in turn, so that a run of one class need not wait on itself
+            for i in range(start, stop):
+                totals[(i - start & 3) * classes + items[i].label] += items[i].weight
+            for label in range(classes):
+                for turn in range(1, 4):
+                    totals[label] += totals[turn * classes + label]
+                    totals[turn * classes + label] = 0
                 labels[present] = label
-                present += 1
-            totals[label] += items[i].weight
+                present += totals[label] > 0
+        else:
+            for i in range(start, stop):
+                labels[present] = items[i].label
+                present += totals[items[i].label] == 0
+                totals[items[i].label] += items[i].weight
         self.majority = 0
         for k in range(present):
             weight += totals[labels[k]]
@@ -108,9 +117,11 @@ class Sample:
         parts, routes = cython.address(self.parts[slot]), cython.address(self.routes[0]) - start
         column = self.columns[node.attribute]
         codes, items = cython.address(self.codes[column, 0]), cython.address(self.items[0])
+        last = self.last_rank(column, node.threshold) if node.test == THRESHOLD else 0
+        if node.test == THRESHOLD and self.halve(codes, last, start, stop, free, parts):
+            return 0
         for branch in range(branches + 1):  # the one past the last counts the missing
             parts[branch] = Part(start=0, stop=0, weight=0)
-        last = self.last_rank(column, node.threshold) if node.test == THRESHOLD else 0
         for i in range(start, stop):
             code = codes[items[i].row]
             branch = branches if code == 0 else code > last if node.test == THRESHOLD else code - 1
@@ -141,3 +152,31 @@ class Sample:
                     items[parts[branch].stop] = Item(row=items[i].row, label=items[i].label, weight=weight)
                     parts[branch].stop += 1
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def halve(
+        self,
+        codes: cython.p_const_int,
+        last: cython.int,
+        start: cython.Py_ssize_t,
+        stop: cython.Py_ssize_t,
+        free: cython.Py_ssize_t,
+        parts: cython.pointer[Part],
+    ) -> cython.bint:
+        """`divide` in one pass, for the usual case of two branches, no missing value and room to spare."""
+        if free + stop - start >= self.items.shape[0]:
+            return False
+        items = cython.address(self.items[0])
+        low: cython.Py_ssize_t = free
+        high: cython.Py_ssize_t = free + stop - start - 1
+        for i in range(start, stop):  # written at both ends, and kept at one
+            code = codes[items[i].row]
+            items[low] = items[high] = items[i]
+            low += code <= last
+            high -= code > last
+            if code == 0:
+                return False
+        parts[0], parts[1] = Part(start=free, stop=low, weight=0), Part(start=low, stop=free + stop - start, weight=0)
+        return True

@@ -23,9 +23,31 @@ class Walker:
 
     def predict(self, out: cython.double[:, ::1], scale: cython.double) -> None:
         """Add each row's prediction, times `scale`, to `out`."""
+        places = cython.declare(cython.int[16])
         with cython.nogil:
-            for row in range(self.x.shape[1]):
-                self.add(row, cython.address(out[row, 0]), scale)
+            for first in range(0, self.x.shape[1], 16):
+                count = min(16, self.x.shape[1] - first)
+                self.descend(first, count, places)
+                for k in range(count):
+                    self.add(first + k, places[k], cython.address(out[first + k, 0]), scale)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def descend(self, first: cython.Py_ssize_t, count: cython.Py_ssize_t, places: cython.p_int) -> cython.void:
+        """Take several rows through their thresholds in step, so that their waits on memory overlap."""
+        nodes = cython.address(self.nodes[0])
+        for k in range(count):
+            places[k] = 0
+        moving: cython.int = nodes[0].test != LEAF
+        while moving:
+            moving = 0
+            for k in range(count):
+                node = nodes + places[k]
+                value = self.x[node.attribute, first + k]
+                goes: cython.int = (node.test == THRESHOLD) & (value == value)
+                places[k] += (node.child + (value > node.threshold) - places[k]) & -goes
+                moving |= goes
 
     def favourites(self, labels: cython.int[::1], shares: cython.double[::1]) -> None:
         """Each node's likeliest label, the first on a tie, and its share."""
@@ -41,7 +63,7 @@ class Walker:
         with cython.nogil:
             for row in range(self.x.shape[1]):
                 most: cython.double = -1
-                for k in range(self.visit(row, False)):
+                for k in range(self.visit(row, 0, False)):
                     if self.nodes[self.reached[k]].test == LEAF and self.shares[k] > most:
                         most, out[row] = self.shares[k], self.reached[k]
 
@@ -51,7 +73,7 @@ class Walker:
         out: cython.double[::1] = result
         with cython.nogil:
             for row in range(self.x.shape[1]):
-                for k in range(self.visit(row, True)):
+                for k in range(self.visit(row, 0, True)):
                     out[self.reached[k]] += weights[row] * self.shares[k]
         return result
 
@@ -67,7 +89,7 @@ class Walker:
         out: cython.double[::1] = result
         with cython.nogil:
             for row in range(self.x.shape[1]):
-                for k in range(self.visit(row, True)):
+                for k in range(self.visit(row, 0, True)):
                     miss = y[row] - guesses[self.reached[k]]
                     out[self.reached[k]] += (
                         weights[row] * self.shares[k] * (miss * miss if squared else 1.0 if miss else 0.0)
@@ -92,7 +114,7 @@ class Walker:
         with cython.nogil:
             for row in range(self.x.shape[1]):
                 count: cython.Py_ssize_t = 0
-                for k in range(self.visit(row, True)):
+                for k in range(self.visit(row, 0, True)):
                     node = cython.address(self.nodes[self.reached[k]])
                     if node.test != LEAF and latest[node.attribute] != row:
                         latest[node.attribute], tested[count] = row, node.attribute
@@ -111,7 +133,7 @@ class Walker:
         self, row: cython.Py_ssize_t, truth: cython.double, classes: cython.int, votes: cython.double[::1]
     ) -> cython.double:
         """0 or 1; with no classes, the squared error."""
-        self.add(row, cython.address(votes[0]), 1)
+        self.add(row, 0, cython.address(votes[0]), 1)
         miss = votes[0] - truth
         best: cython.int = 0
         for label in range(classes):
@@ -123,8 +145,8 @@ class Walker:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def add(self, row: cython.Py_ssize_t, out: cython.p_double, scale: cython.double) -> cython.void:
-        for k in range(self.visit(row, False)):
+    def add(self, row: cython.Py_ssize_t, top: cython.int, out: cython.p_double, scale: cython.double) -> cython.void:
+        for k in range(self.visit(row, top, False)):
             node = cython.address(self.nodes[self.reached[k]])
             if node.test == LEAF:
                 for e in range(node.start, node.start + node.count):
@@ -134,7 +156,7 @@ class Walker:
         """Credit each attribute tested on a complete row's path with the `gain` of the node that the test leads to."""
         with cython.nogil:
             for row in range(self.x.shape[1]):
-                for k in range(self.visit(row, True) - 1):
+                for k in range(self.visit(row, 0, True) - 1):
                     node = cython.address(self.nodes[self.reached[k]])
                     out[row, node.attribute] += self.nodes[self.reached[k + 1]].gain
 
@@ -142,14 +164,14 @@ class Walker:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def visit(self, row: cython.Py_ssize_t, inner_too: cython.bint) -> cython.Py_ssize_t:
+    def visit(self, row: cython.Py_ssize_t, top: cython.int, inner_too: cython.bint) -> cython.Py_ssize_t:
         """List in `reached` and `shares` the row's leaves and the nodes where it is divided, or all that it meets."""
         nodes, reached, shares = (
             cython.address(self.nodes[0]),
             cython.address(self.reached[0]),
             cython.address(self.shares[0]),
         )
-        reached[0], shares[0] = 0, 1
+        reached[0], shares[0] = top, 1
         count: cython.Py_ssize_t = 1
         k: cython.Py_ssize_t = 0
         while k < count:

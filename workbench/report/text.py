@@ -38,11 +38,9 @@ def _print_table(console: Console, table: Table, whole: bool) -> None:
     if not table.header:
         console.file.write("".join(text_of(row[0]) + "\n" for row in rows))
     else:
-        cells = [[_shown(cell) for cell in row] for row in rows]
-        widths = [
-            max(cell_len(text) for text in (text_of(name), *(row[i] for row in cells)))
-            for i, name in enumerate(table.header)
-        ]
+        cells, widths = _measured(table.header, rows, _BAR_WIDTH)
+        if (excess := sum(widths) + _GAP * (len(widths) - 1) - console.width) > 0:  # bars give way before names do
+            cells, widths = _measured(table.header, rows, max(_BAR_WIDTH - excess, 4))
         panels = list(_panels(table, widths, console.width))
         for columns in panels if whole else panels[:_MOST_PANELS]:
             console.print(*[""] * (columns is not panels[0]), _grid(table, cells, columns, widths))
@@ -54,10 +52,15 @@ def _print_table(console: Console, table: Table, whole: bool) -> None:
         console.print(Text(text_of(table.note), "dim"))
 
 
-def _shown(cell: Cell) -> str:
+def _measured(header: Sequence[str], rows: Sequence[Sequence[Cell]], bar: int) -> tuple[list[list[str]], list[int]]:
+    cells = [[_shown(cell, bar) for cell in row] for row in rows]
+    return cells, [max(map(cell_len, column)) for column in zip(map(text_of, header), *cells, strict=True)]
+
+
+def _shown(cell: Cell, bar: int) -> str:
     if not isinstance(cell, Bar):
         return text_of(cell)
-    full, eighths = divmod(round(cell.share * _BAR_WIDTH * 8), 8)
+    full, eighths = divmod(round(cell.share * bar * 8), 8)
     return "█" * full + " ▏▎▍▌▋▊▉"[eighths].strip()
 
 

@@ -101,6 +101,7 @@ class Tree(Model):
         start, count = nodes["start"].astype(np.int64), nodes["count"]
         require((start >= 0).all(), (count >= 0).all(), (start + count <= len(entries)).all())
         require((entries["label"] >= 0).all(), (entries["label"] < outputs).all())
+        require((nodes["attribute"] >= 0).all(), (nodes["attribute"] < max(len(arities), 1)).all())
         positions = np.flatnonzero(self.is_inner)
         inner = nodes[positions]
         require(
