@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, Mask
+from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Stored
@@ -87,13 +87,13 @@ class Trial:
 
     def decide(self, subsets: Mask, parent: Mask | None) -> Ints:
         """`[subset, row]`: the predicted class."""
-        return self.predict(subsets, parent).argmax(axis=2).astype(np.int32)
+        return ints(self.predict(subsets, parent).argmax(axis=2))
 
 
 def predict_each(classifiers: Sequence[Classifier], train: Examples, test: Examples) -> list[Floats]:
     """What each of any classifiers would predict, those of one kind sharing what they can."""
     predictions: dict[Classifier, Floats] = {}
-    for kind in dict.fromkeys(map(type, classifiers)):
+    for kind in dict.fromkeys(type(each) for each in classifiers):
         variants = [each for each in dict.fromkeys(classifiers) if type(each) is kind]
         predictions.update(zip(variants, kind.predict_each(variants, train, test), strict=True))
     return [predictions[each] for each in classifiers]

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.classifiers.base import Classifier, Listing, Model, Trial
 from workbench.data.arrays import Floats, Ints, Mask, ints
@@ -112,7 +113,7 @@ class BayesTrial(Trial):
             decisions[subset, rows] = self.model.posterior(np.ascontiguousarray(self.x[:, rows]), kept).argmax(axis=1)
         return decisions
 
-    def _decide(self, rows: slice, changes: np.ndarray, parent: Mask | None) -> Ints:  # type: ignore[type-arg]
+    def _decide(self, rows: slice, changes: NDArray[np.int8], parent: Mask | None) -> Ints:
         logs = self.model.log_likelihoods(np.ascontiguousarray(self.x[:, rows])) if self.logs is None else self.logs
         inherited = logs[[] if parent is None else parent].sum(axis=0)
         decisions = np.empty((len(changes), logs.shape[2]), np.int32)

@@ -157,7 +157,8 @@ class KnnTrial(Trial):
                 bounds = [space.bounds(queries, attributes, *_NO_FLIPS)[0] for attributes in kept]
             else:
                 flips = ints((subsets != parent).argmax(axis=1))
-                bounds = space.bounds(queries, ints(np.flatnonzero(parent)), flips, np.where(parent[flips], -1.0, 1.0))
+                signs = np.where(parent[flips], -1.0, 1.0)
+                bounds = list(space.bounds(queries, ints(np.flatnonzero(parent)), flips, signs))
             for each, attributes in enumerate(kept):
                 space.vote(
                     queries,

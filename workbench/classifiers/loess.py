@@ -73,10 +73,13 @@ class LoessModel(Model):
             [np.empty(0), *parallel_map(of_block, blocks(len(data), count + len(first), 1e5, max(2e5, 8 * count)))]
         )
         limit = np.finfo(float).max / max(unit, 1)
-        return np.clip(fitted, -limit, limit)[:, None] * unit
+        return np.asarray(np.clip(fitted, -limit, limit)[:, None] * unit)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
-        text = f"Polynomials of degree {self.degree} through the nearest {self.span:.0%} of {counted(len(self.y), 'stored row')}."
+        text = (
+            f"Polynomials of degree {self.degree} through the nearest {self.span:.0%} of "
+            f"{counted(len(self.y), 'stored row')}."
+        )
         return [Listing("LOESS", (), [(text,)])]
 
     def verify(self, arities: Ints, outputs: int) -> None:

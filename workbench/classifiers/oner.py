@@ -2,10 +2,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.classifiers.base import Classifier, Listing, Model
 from workbench.classifiers.zeror import ZeroR
-from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.arrays import Floats, Ints, Mask, ints, one_hot
 from workbench.data.dataset import Attribute
 from workbench.data.discretise import midpoint
 from workbench.data.examples import Examples
@@ -34,7 +35,7 @@ class OneR(Classifier):
         items, classes = make_items(data.rows, data.classes, data.weights), data.classes
         return [self._rule(data, attribute, items, classes) for attribute in range(data.width)]
 
-    def _rule(self, data: Examples, attribute: int, items: np.ndarray, classes: Ints) -> "Rule":  # type: ignore[type-arg]
+    def _rule(self, data: Examples, attribute: int, items: NDArray[np.void], classes: Ints) -> "Rule":
         column, size = data.columns[attribute], data.outputs
         arity, codes = data.ranks.arities[column], data.ranks.codes[column]
         branches = codes[data.rows] if arity else np.minimum(codes[data.rows], 1)
@@ -83,7 +84,7 @@ class Rule(Model):
         return self.classes[np.where(np.isnan(values), -1, branches).astype(np.intp)]
 
     def predict(self, data: Examples) -> Floats:
-        return (self.decide(data)[:, None] == np.arange(data.outputs)).astype(float)
+        return one_hot(self.decide(data), data.outputs)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         attribute = attributes[self.attribute]
@@ -103,4 +104,4 @@ class Rule(Model):
         require(self.classes.shape == ((arities[self.attribute] or len(self.cuts) + 1) + 1,))
 
     def uses(self, width: int) -> Mask:
-        return np.arange(width) == self.attribute
+        return np.isin(np.arange(width), self.attribute)

@@ -138,7 +138,10 @@ class SvmModel(Model):
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         if isinstance(self.machine, Supports):
-            text = f"{counted(len(self.machine.points), 'support vector')}, in {counted(len(self.biases), 'pairwise machine')}."
+            text = (
+                f"{counted(len(self.machine.points), 'support vector')}, "
+                f"in {counted(len(self.biases), 'pairwise machine')}."
+            )
             return [Listing("Support vector machine", (), [(text,)])]
         pairs = [f"{a} / {b}" for a, b in combinations([target.labels[label] for label in self.present], 2)]
         rows = self.encoding.coefficients(attributes, self.machine.normals, self.biases)

@@ -1,11 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, get_args
 
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Listing, Model
-from workbench.data.arrays import Floats, Ints, Mask, ratio
+from workbench.data.arrays import Floats, Ints, Mask, one_hot, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import require
@@ -16,7 +16,12 @@ from workbench.validation.metrics import prior
 
 Rule = Literal["average", "majority", "product", "minimum", "maximum", "median", "veto", "threshold", "bayesian"]
 
-_SUMMARIES = {"average": np.mean, "minimum": np.min, "maximum": np.max, "median": np.median}
+_SUMMARIES: dict[str, Callable[..., Floats]] = {
+    "average": np.mean,
+    "minimum": np.min,
+    "maximum": np.max,
+    "median": np.median,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +79,7 @@ class Committee(Model):
     def predict(self, data: Examples) -> Floats:
         predictions = np.array([member.predict(data) for member in self.members])
         if data.is_regression:
-            return np.asarray(_SUMMARIES[self.rule](predictions, axis=0))  # type: ignore[operator]
+            return _SUMMARIES[self.rule](predictions, axis=0)
         scores, average = self._scores(predictions), predictions.mean(axis=0)
         # Where the members rule out every class between them, their average decides.
         scores = np.where(scores.any(axis=1, keepdims=True), scores, average)
@@ -82,7 +87,7 @@ class Committee(Model):
 
     def _scores(self, predictions: Floats) -> Floats:
         if self.rule in _SUMMARIES:
-            return np.asarray(_SUMMARIES[self.rule](predictions, axis=0))  # type: ignore[operator]
+            return _SUMMARIES[self.rule](predictions, axis=0)
         if self.rule == "product":
             with np.errstate(divide="ignore"):
                 logs = np.log(predictions).sum(axis=0)
@@ -91,13 +96,13 @@ class Committee(Model):
         votes, average = choices.sum(axis=0), predictions.mean(axis=0)
         if self.rule == "majority":
             winners = np.where(votes == votes.max(axis=1, keepdims=True), average, -1).argmax(axis=1)
-            return (winners[:, None] == np.arange(len(self.prior))).astype(float)
+            return one_hot(winners, len(self.prior))
         shares = (choices / choices.sum(axis=2, keepdims=True)).mean(axis=0)
         if self.rule == "bayesian":
             return np.asarray(len(self.members) * shares + self.m * self.prior)
         is_guarded = np.arange(len(self.prior)) == self.guarded
         accepted = shares[:, self.guarded] >= self.share - 1e-9
-        return np.where(accepted[:, None], is_guarded, ~is_guarded * (shares + 1e-9 * average))
+        return np.asarray(np.where(accepted[:, None], is_guarded, ~is_guarded * (shares + 1e-9 * average)))
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         return [

@@ -97,7 +97,10 @@ TUNING = together(
         "--tune",
         metavar="PATH=VALUES",
         multiple=True,
-        help="Choose an option by nested cross-validation, as in top=3,5,10 or classifier.k=1..15:2. Several make a grid.",
+        help=(
+            "Choose an option by nested cross-validation, as in top=3,5,10 or classifier.k=1..15:2. "
+            "Several make a grid."
+        ),
     ),
     click.option(
         "--metric",

@@ -16,7 +16,9 @@ class Output:
     def __init__(
         self, options: dict[str, Any], reads: Sequence[str | None] = (), writes: Sequence[str | None] = ()
     ) -> None:
-        """Takes its own options out of `options`, which leaves the library's. `writes` are the command's other files."""
+        """Takes its own options out of `options`, which leaves the library's. `writes` are the command's other
+        files.
+        """
         self.format, self.whole, self.plot = options.pop("format"), options.pop("whole"), options.pop("plot", None)
         self.files = [(path, format_of(path)) for path in options.pop("files")]
         if self.plot:

@@ -30,5 +30,12 @@ def magnitude(values: Floats) -> Floats:
 
 
 def by_row(rows: Floats, others: Floats) -> Floats:
-    """`rows @ others.T`, a row at a time: BLAS rounds a row differently in different company, and predictions must not."""
+    """`rows @ others.T`, a row at a time: BLAS rounds a row differently in different company, and predictions must
+    not.
+    """
     return np.asarray((np.ascontiguousarray(rows)[:, None, :] @ np.ascontiguousarray(others).T)[:, 0, :])
+
+
+def one_hot(classes: Ints, count: int) -> Floats:
+    """`[row, class]`."""
+    return np.asarray(classes[:, None] == np.arange(count), float)

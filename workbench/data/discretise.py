@@ -23,7 +23,9 @@ class Binned:
     """None if all are 1."""
 
     def entropies(self, pivot: Ints, arity: int, others: Ints, share_missing: bool = True) -> Floats:
-        """For each of the predictors `others`: the entropy of the coded variable `pivot`, its own, and their joint one."""
+        """For each of the predictors `others`: the entropy of the coded variable `pivot`, its own, and their joint
+        one.
+        """
         widest = int(self.arities[others].max(initial=1))
         require_memory(12 * arity * widest, f"A table of {arity:,} by {widest:,} labels", "Leave such columns out.")
 

@@ -22,10 +22,8 @@ def typical_values(x: Floats, arities: Ints, weights: Floats) -> Floats:
     values = x if len(numeric) == len(x) else x[numeric]
     known = ~np.isnan(values)
     share = weights / weights.sum()
-    if known.all():
-        means = values @ share
-    else:
-        means = np.where(known, values, 0) @ share / np.maximum(known @ share, 1e-300)
+    means = (values if known.all() else np.where(known, values, 0)) @ share
+    means /= 1 if known.all() else np.maximum(known @ share, 1e-300)
     # Clipping makes the mean of a constant exactly that constant.
     typical[numeric] = np.nan_to_num(np.clip(means, np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)))
     for j in np.flatnonzero(arities):
@@ -63,7 +61,8 @@ class Encoding(Stored):
         x, arities = data.matrix(), data.arities
         typical = typical_values(x, arities, data.weights)
         imputed(x, typical)
-        sources, labels = [], []
+        sources: list[int] = []
+        labels: list[float] = []
         for j in np.flatnonzero(x.min(axis=1) < x.max(axis=1)).tolist():
             present = [-1] if arities[j] == 0 else [1] if arities[j] == 2 else np.unique(x[j]).tolist()
             sources += [j] * len(present)

@@ -7,7 +7,9 @@ from workbench.data.encoding import degrees_of_freedom
 
 
 def principal_axes(z: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The variances, largest first, and the axes `[axis, column]` of centred `z[column, row]`. Empty axes are dropped."""
+    """The variances, largest first, and the axes `[axis, column]` of centred `z[column, row]`. Empty axes are
+    dropped.
+    """
     rooted = z * np.sqrt(weights / degrees_of_freedom(weights))
     is_wide = len(z) > z.shape[1]
     variances, vectors = np.linalg.eigh(rooted.T @ rooted if is_wide else rooted @ rooted.T)

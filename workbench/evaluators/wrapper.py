@@ -107,7 +107,7 @@ class WrapperMerit(Merit):
         def run(task: tuple[Trial, slice]) -> Floats:
             trial, block = task
             if by_count:
-                return (trial.decide(subsets[block], parent) != trial.test.classes) @ trial.test.weights
+                return np.asarray((trial.decide(subsets[block], parent) != trial.test.classes) @ trial.test.weights)
             return trial.predict(subsets[block], parent)
 
         results = iter(parallel_map(run, [(trial, block) for folds in trials for trial in folds for block in pieces]))
@@ -126,4 +126,4 @@ class WrapperMerit(Merit):
                 lambda each: self.metric.of(replace(truth, predicted=each)), np.concatenate(predictions, axis=1)
             )
         )
-        return np.nan_to_num(scores, nan=1e300) if self.metric.sign < 0 else 1 - np.nan_to_num(scores)
+        return np.asarray(np.nan_to_num(scores, nan=1e300) if self.metric.sign < 0 else 1 - np.nan_to_num(scores))

@@ -57,7 +57,9 @@ class Grower:
         depth: cython.Py_ssize_t,
         pending: cython.Py_ssize_t,
     ) -> cython.Py_ssize_t:
-        """Settle a node whose items top the stack, and put its children's in their place. Returns how many nodes wait."""
+        """Settle a node whose items top the stack, and put its children's in their place. Returns how many nodes
+        wait.
+        """
         self.sample.tally(start, stop)
         # Until a node is settled, `start` is the position of its counterpart in a tree that is being copied.
         node = Node(

@@ -181,7 +181,8 @@ class Space:
         flips: cython.const[cython.int][::1],
         signs: cython.const[cython.double][::1],
     ) -> np.ndarray:
-        """`[flip, query, tile]`: the least distance in each tile, over `parent` with one attribute's term added or taken off.
+        """`[flip, query, tile]`: the least distance in each tile, over `parent` with one attribute's term added or
+        taken off.
 
         With no flips, over `parent` itself.
         """
@@ -306,7 +307,9 @@ def add_differences(
     weights: cython.const[cython.double][:, ::1],
     out: cython.double[::1],
 ) -> None:
-    """Add to `out[attribute]` the weighted differences between each of `rows` and its `neighbours`, in `points[row]`."""
+    """Add to `out[attribute]` the weighted differences between each of `rows` and its `neighbours`, in
+    `points[row]`.
+    """
     with cython.nogil:
         for q in range(rows.shape[0]):
             for slot in range(neighbours.shape[1]):

@@ -12,7 +12,8 @@ def nearest(
     neighbours: cython.int[:, ::1] | None,
     shares: cython.double[:, ::1],
 ) -> None:
-    """For the rows from `first` on, fill `neighbours` and `shares` with the nearest; or with no `neighbours`, every share.
+    """For the rows from `first` on, fill `neighbours` and `shares` with the nearest; or with no `neighbours`, every
+    share.
 
     `leaves[row, tree]` numbers the leaves of all trees in one series, with -1 where the tree does not count for the
     row. A leaf's rows are `members[starts[leaf]:starts[leaf + 1]]`.

@@ -24,7 +24,9 @@ def enlarged(array: np.ndarray, size: int) -> np.ndarray:
 @cython.final
 @cython.cclass
 class Sample:
-    """`items` is a stack: the rows of the root, and above them those of the nodes in hand. No classes means regression."""
+    """`items` is a stack: the rows of the root, and above them those of the nodes in hand. No classes means
+    regression.
+    """
 
     def __init__(self, ranks, columns, rows, y, weights, classes: int) -> None:
         self.codes, self.levels, self.counts, self.arities = ranks

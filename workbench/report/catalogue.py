@@ -22,7 +22,8 @@ class CatalogueReport(Report):
         )
         if not self.entries:
             raise UsageError(
-                f"There is no scheme {name!r}.{did_you_mean(str(name), registry.names('scheme'))} `wb list` shows them all."
+                f"There is no scheme {name!r}.{did_you_mean(str(name), registry.names('scheme'))} `wb list` "
+                "shows them all."
             )
 
     def json(self) -> dict[str, Any]:

@@ -45,7 +45,8 @@ class ClassificationReport(Report):
         if result.out_of_bag:
             metric = evaluation.main_metric(result.out_of_bag)
             blocks.append(
-                f"Out-of-bag {evaluation.title_of(metric)}: {evaluation.figure(metric, getattr(result.out_of_bag, metric)).text}"
+                f"Out-of-bag {evaluation.title_of(metric)}: "
+                f"{evaluation.figure(metric, getattr(result.out_of_bag, metric)).text}"
             )
         blocks += map(Table.of, result.model.describe() if self.show_model else ())
         blocks += [evaluation.tuning_table(result.tuning)] if result.tuning else []

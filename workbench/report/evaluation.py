@@ -168,7 +168,7 @@ def tuning_json(tuning: Tuning) -> dict[str, Any]:
 
 def tuning_table(tuning: Tuning) -> Table:
     scores = [score for _, score in tuning.candidates]
-    rows = [
+    rows: list[Sequence[Cell]] = [
         (*map(spell, values.values()), figure(tuning.metric, score), bar, "chosen" * (i == tuning.best))
         for i, ((values, score), bar) in enumerate(zip(tuning.candidates, bars(scores), strict=True))
     ]

@@ -16,7 +16,8 @@ class OutliersReport(Report):
     def __init__(self, result: Outliers) -> None:
         self.result, self.warnings = result, result.warnings
         problem = result.problem
-        self.id_name, self.ids = (None, []) if problem.id is None else row_names(problem.data, problem.id)
+        self.id_name = None if problem.id is None else problem.data.attributes[problem.id].name
+        self.ids = row_names(problem.data, problem.id)[1] if self.id_name else []
 
     def json(self) -> dict[str, Any]:
         def with_id(fields: dict[str, Any]) -> dict[str, Any]:

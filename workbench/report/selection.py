@@ -126,7 +126,10 @@ class SelectionReport(Report):
             columns += [("", bars([shares[each] for each in listed]))] * (ranking is None)
         note = ""
         if found:
-            note = f"Merit {number(found.best.merit)} after {counted(found.evaluations, 'subset')}: the search's own measure, not a test score."
+            note = (
+                f"Merit {number(found.best.merit)} after {counted(found.evaluations, 'subset')}: "
+                "the search's own measure, not a test score."
+            )
         header, cells = zip(*columns, strict=True)
         title = f"Selected {len(selected):,} of {counted(result.problem.examples.width, 'attribute')}"
         return Table(title, header, list(zip(*cells, strict=True)), note, most_rows=25 if ranking else 40)
@@ -163,7 +166,7 @@ class SelectionReport(Report):
             f"{classifier}, all attributes": assessment.all_attributes,
             "majority class" if outcome.target.has_labels else "mean": assessment.baseline,
         }
-        rows = [
+        rows: list[Sequence[Cell]] = [
             (
                 name,
                 evaluation.figure(metrics[0], getattr(each, metrics[0]), evaluation.deviation(each)),

@@ -101,10 +101,13 @@ def _grid(table: Table, cells: list[list[str]], columns: list[int], widths: list
     )
     for i in columns:
         style = "cyan" if table.rows and isinstance(table.rows[0][i], Bar) else None
-        justify = "right" if table.is_numeric(i) else "left"
         grid.add_column(
-            Text(text_of(table.header[i])), justify=justify, max_width=max(widths[i], 1), overflow="fold", style=style
-        )  # type: ignore[arg-type]
+            Text(text_of(table.header[i])),
+            justify="right" if table.is_numeric(i) else "left",
+            max_width=max(widths[i], 1),
+            overflow="fold",
+            style=style,
+        )
     for row in cells:
         grid.add_row(*(Text(row[i]) for i in columns))
     return grid

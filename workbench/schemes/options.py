@@ -4,12 +4,12 @@ Parsing, validation, help, tuning and JSON all read the one declaration.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from numbers import Real
 from types import NoneType, UnionType
-from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, Union, cast, get_args, get_origin
 
 from workbench.data.examples import Examples
 from workbench.runtime.errors import DataError, UsageError, did_you_mean
@@ -117,7 +117,7 @@ class Scheme:
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        return _options(cls)
+        return _options(cast(Hashable, cls))
 
     @classmethod
     def parse(cls, spec: "str | Scheme") -> Self:
@@ -202,7 +202,7 @@ class Scheme:
 
 
 @cache
-def _options(scheme: type[Scheme]) -> dict[str, Option]:
+def _options(scheme: Any) -> dict[str, Option]:
     declared = {}
     for each in fields(scheme):
         kind: Any = each.type

@@ -65,7 +65,8 @@ class Breeder:
         return np.isin(np.arange(self.width), held[self.random.permutation(len(held))[: self.settings.top]])
 
     def children(self, members: list[Mask], fitness: Floats) -> list[Mask]:
-        wheel, children = np.cumsum(fitness), []
+        wheel = np.cumsum(fitness)
+        children: list[Mask] = []
         while len(children) < len(members) - 2:
             first, second = np.searchsorted(wheel[:-1], self.random.uniforms(2) * wheel[-1])
             pair = np.array([members[first], members[second]])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, magnitude, ratio
+from workbench.data.arrays import Floats, Ints, ints, magnitude, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.runtime.errors import UsageError, did_you_mean
@@ -24,7 +24,7 @@ def prior(train: Examples) -> Floats:
     if train.is_regression:
         return np.array([np.clip(train.y @ (train.weights / train.weights.sum()), train.y.min(), train.y.max())])
     counts = train.class_weights() + 1
-    return counts / counts.sum()
+    return np.asarray(counts / counts.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class Outcome:
 
     @cached_property
     def decisions(self) -> Ints:
-        return self.predicted.argmax(axis=1).astype(np.int32)
+        return ints(self.predicted.argmax(axis=1))
 
     @cached_property
     def total(self) -> float:
@@ -189,7 +189,7 @@ class Outcome:
         return np.cumsum(weights * is_positive)[ends], np.cumsum(weights * ~is_positive)[ends]
 
     @cached_property
-    def _areas(self) -> Floats:
+    def _areas(self) -> tuple[Floats, Floats]:
         def areas(label: int) -> tuple[float, float]:
             if not self.support[label]:
                 return np.nan, np.nan
@@ -199,7 +199,8 @@ class Outcome:
             return float(ratio(gained @ beaten, false[-1])), float(gained @ (true / (true + false)))
 
         labels = range(len(self.support))
-        return np.array(parallel_map(areas, labels) if len(self.actual) > 5000 else [*map(areas, labels)]).T
+        roc, prc = np.array(parallel_map(areas, labels) if len(self.actual) > 5000 else [*map(areas, labels)]).T
+        return roc, prc
 
     @cached_property
     def _errors(self) -> tuple[float, float]:
@@ -211,7 +212,9 @@ class Outcome:
         return self._mean_errors(np.repeat(priors, counts, axis=0))
 
     def _mean_errors(self, predicted: Floats) -> tuple[float, float]:
-        """MAE and RMSE. For a nominal class, of the probabilities against 0 and 1, averaged over the declared classes."""
+        """MAE and RMSE. For a nominal class, of the probabilities against 0 and 1, averaged over the declared
+        classes.
+        """
         share = self.weights / self.total
         if self.target.has_labels:
             given = predicted[np.arange(len(share)), self.classes]
@@ -247,7 +250,8 @@ class Metric:
             per_class = f"; or for one class, as in recall:LABEL, {', '.join(PER_CLASS)}" if target.has_labels else ""
             choices = ", ".join(NOMINAL if target.has_labels else NUMERIC) + per_class
             raise UsageError(
-                f"There is no metric {text!r} for the class {target.name!r}.{did_you_mean(name, known)} Choose from {choices}."
+                f"There is no metric {text!r} for the class {target.name!r}.{did_you_mean(name, known)} "
+                f"Choose from {choices}."
             )
         if colon and label not in target.labels:
             raise UsageError(

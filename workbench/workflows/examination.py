@@ -50,13 +50,14 @@ class Examination:
         if self.table is None:
             return self
         problem, train, table, name = self.problem, self.problem.learnable, self.table, self.table.name
-        model = scheme and scheme.fit(train)
+        model = scheme.fit(train) if scheme else None
         used = model.uses(train.width) if model else np.ones(train.width, bool)
         rows = examples_like(table, train.attributes, used, train.target, labelled=True)
         notices = list(rows.source.notices)
         if not rows.is_usable.any():
             raise DataError(
-                f"No row of {name} has a known value of the class {train.target.name!r}. To predict, use --save and wb predict."
+                f"No row of {name} has a known value of the class {train.target.name!r}. To predict, "
+                "use --save and wb predict."
             )
         if unlabelled := int(np.isnan(rows.y).sum()):
             notices.append(
@@ -107,7 +108,8 @@ class Examination:
         """`work(train, test)`, by repeat and fold."""
         if self.test is not None:
             return {(0, 0): work(self.problem.learnable, self.test)}
-        results, data = {}, self.problem.examples
+        data = self.problem.examples
+        results: dict[tuple[int, int], Result] = {}
         for repeat in range(repeats := self.protocol.repeats):
             label = "Testing" + f" (repeat {repeat + 1} of {repeats})" * (repeats > 1)
             done = parallel_map(lambda fold: work(*fold.of(data)), self.protocol.folds_of(data, repeat), label)

@@ -65,7 +65,8 @@ class Baseline:
             if self.setup.get(key) != value
         ]:
             raise UsageError(
-                f"The baseline {self.path} comes from another evaluation set-up: {'; '.join(changed)}. Evaluate both alike."
+                f"The baseline {self.path} comes from another evaluation set-up: {'; '.join(changed)}. "
+                "Evaluate both alike."
             )
         gates = []
         for text in drops or ["0"]:

@@ -68,7 +68,9 @@ def outliers(
     jobs: int | None = None,
     **options: Unpack[DataOptions],
 ) -> Outliers:
-    """Score every row, without the class, and list the `top` oddest (by default all). `target=None` uses every column."""
+    """Score every row, without the class, and list the `top` oddest (by default all). `target=None` uses every
+    column.
+    """
     if size < 1 or sample < 2 or (top is not None and top < 1):
         raise UsageError("--size and --top must be at least 1, and --sample at least 2.")
     with threads.using(jobs):
@@ -91,7 +93,9 @@ def outliers(
 
 
 def _complete(data: Examples) -> tuple[Floats, Ints, Ints]:
-    """Missing is one more label; a missing number takes the median, and a 0/1 column marks it. Last, each column's predictor."""
+    """Missing is one more label; a missing number takes the median, and a 0/1 column marks it. Last, each column's
+    predictor.
+    """
     x, arities = data.matrix(), data.arities
     marks, marked = [], []
     for j in np.flatnonzero(np.isnan(x).any(axis=1)):
@@ -157,7 +161,9 @@ def _causes(trees: list[Tree], x: Floats, rows: Ints, sources: Ints) -> list[lis
 
 
 def _extreme_values(data: Examples) -> list[ExtremeValue]:
-    """The scale is the 90th percentile of the distances that are not 0, so that a column of mostly zeros has one too."""
+    """The scale is the 90th percentile of the distances that are not 0, so that a column of mostly zeros has one
+    too.
+    """
 
     def of_column(column: int) -> list[ExtremeValue]:
         attribute, values = data.source.attributes[column], data.source.values[column]
@@ -172,14 +178,11 @@ def _extreme_values(data: Examples) -> list[ExtremeValue]:
         with np.errstate(over="ignore"):
             distances = np.minimum(1.645 * gaps / np.partition(apart, place)[place], 1e300)
         far = np.flatnonzero(distances > _LEAST_DISTANCE)
+        far = far[np.argsort(-distances[far], kind="stable")[:_MOST_EXTREMES]]
+        typical, *cells = plain_values(attribute, np.append(median, values[rows[far]]))
         return [
-            ExtremeValue(
-                int(rows[i]) + 1,
-                attribute.name,
-                *plain_values(attribute, np.array([values[rows[i]], median])),
-                float(distances[i]),
-            )  # type: ignore[call-arg,arg-type]
-            for i in far[np.argsort(-distances[far], kind="stable")[:_MOST_EXTREMES]]
+            ExtremeValue(int(rows[i]) + 1, attribute.name, cell, typical, float(distances[i]))
+            for i, cell in zip(far, cells, strict=True)
         ]
 
     found = [cell for cells in threads.parallel_map(of_column, data.columns.tolist()) for cell in cells]

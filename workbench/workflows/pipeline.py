@@ -20,6 +20,16 @@ def fits(evaluator: Evaluator, search: Search) -> bool:
     return isinstance(evaluator, SubsetEvaluator) == isinstance(search, SubsetSearch)
 
 
+def _mismatch(evaluator: Evaluator, search: Search) -> UsageError:
+    searches = [name for name in registry.names("search") if fits(evaluator, Search.parse(name))]
+    evaluators = [name for name in registry.names("evaluator") if fits(Evaluator.parse(name), search)]
+    scored = "subsets" if isinstance(evaluator, SubsetEvaluator) else "single attributes"
+    return UsageError(
+        f"{evaluator.name} scores {scored}, which {search.name} cannot use. "
+        f"{evaluator.name} goes with {', '.join(searches)}; {search.name} goes with {', '.join(evaluators)}."
+    )
+
+
 def default_classifier(data: Examples) -> Classifier:
     return Classifier.parse("reptree" if data.is_regression else "j48")
 
@@ -47,15 +57,7 @@ class Pipeline(Classifier):
                 self, "search", Search.parse("bestfirst" if isinstance(self.evaluator, SubsetEvaluator) else "ranker")
             )
         elif not fits(self.evaluator, self.search):
-            evaluators, searches = (
-                [registry.load(name, role)() for name in registry.names(role)] for role in ("evaluator", "search")
-            )
-            raise UsageError(
-                f"{self.evaluator.name} scores {'subsets' if isinstance(self.evaluator, SubsetEvaluator) else 'single attributes'}, "
-                f"which {self.search.name} cannot use. "
-                f"{self.evaluator.name} goes with {', '.join(each.name for each in searches if fits(self.evaluator, each))}; "
-                f"{self.search.name} goes with {', '.join(each.name for each in evaluators if fits(each, self.search))}."
-            )
+            raise _mismatch(self.evaluator, self.search)
 
     @property
     def selector(self) -> tuple[Evaluator, Search] | None:
@@ -77,7 +79,8 @@ class Pipeline(Classifier):
             found = pipeline.search or Search.parse("ranker")
             if limits.keys() - found.options().keys():
                 raise UsageError(
-                    f"--threshold cuts a ranking, but {found.name} finds a subset. Use --top, or an evaluator such as infogain."
+                    f"--threshold cuts a ranking, but {found.name} finds a subset. Use --top, "
+                    "or an evaluator such as infogain."
                 )
             pipeline = replace(pipeline, search=replace(found, **limits))
         return pipeline.as_weka() if as_weka else pipeline
@@ -96,7 +99,8 @@ class Pipeline(Classifier):
     @classmethod
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Floats]:
         """One evaluation of the attributes serves every search, and one selection every classifier."""
-        chooser, predictions = Chooser(train), {}
+        chooser = Chooser(train)
+        predictions: dict[Pipeline, Floats] = {}
         for selector in dict.fromkeys(variant.selector for variant in variants):
             sharing = [variant for variant in variants if variant.selector == selector]
             step = chooser.choose(*selector).step if selector else None

@@ -63,7 +63,8 @@ class Protocol:
                 notices.append(
                     Notice(
                         "rare-class",
-                        f"Some classes have fewer rows than the {self.folds} folds, so their figures are rough: {some_of(rare, 5)}.",
+                        f"Some classes have fewer rows than the {self.folds} folds, "
+                        f"so their figures are rough: {some_of(rare, 5)}.",
                     )
                 )
         return replace(self, folds=min(self.folds, most)), notices

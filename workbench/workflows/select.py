@@ -72,7 +72,7 @@ class Selection:
 
     @property
     def evaluation(self) -> Outcome | None:
-        return self.assessment and self.assessment.evaluation
+        return self.assessment.evaluation if self.assessment else None
 
     @property
     def warnings(self) -> tuple[Notice, ...]:
@@ -85,13 +85,13 @@ class Selection:
         """Every row, with the selected or new attributes, any identifier and group, and the class last."""
         problem, step = self.problem, self.choice.step
         step = Kept(np.sort(step.predictors)) if isinstance(step, Kept) else step
-        kept, carried = step.apply(problem.examples), problem.data.keep(sorted({problem.id, problem.group} - {None}))  # type: ignore[type-var,arg-type]
+        kept = step.apply(problem.examples)
+        carried = problem.data.keep(sorted({each for each in (problem.id, problem.group) if each is not None}))
         attributes = (*carried.attributes, *kept.attributes, kept.target)
         if len({each.name for each in attributes}) < len(attributes):
             raise UsageError("A new attribute would have the name of another column. Rename that column.")
-        comments = (REDUCED, self.honest_command())
-        if REDUCED in problem.data.comments:  # the first selection is the one to answer for
-            comments = problem.data.comments  # type: ignore[assignment]
+        # If the file was already reduced, the first selection is the one to answer for.
+        comments = problem.data.comments if REDUCED in problem.data.comments else (REDUCED, self.honest_command())
         values = np.vstack([carried.values, kept.matrix(), kept.y])
         return replace(problem.data, attributes=attributes, values=values, comments=comments, notices=())
 
@@ -153,7 +153,7 @@ def select(
             before(examination)
         pipeline, tuning = _settled(scheme, rows)
         choice = _choose(pipeline, rows)
-        return Selection(problem, pipeline, choice, examination and _assess(scheme, examination), tuning)
+        return Selection(problem, pipeline, choice, _assess(scheme, examination) if examination else None, tuning)
 
 
 def _settled(scheme: Classifier, data: Examples) -> tuple[Pipeline, Tuning | None]:

@@ -40,7 +40,8 @@ class Tree(Model):
 
     @staticmethod
     def grown(grower: Grower, data: Examples) -> "Tree":
-        return Tree(*grower.grow(sample_of(data)), unit_of(data))
+        nodes, entries = grower.grow(sample_of(data))
+        return Tree(nodes, entries, unit_of(data))
 
     @property
     def is_inner(self) -> Mask:
