@@ -1,23 +1,58 @@
 PYTHON ?= python3
-BIN := .venv/bin
 SOURCES := $(shell find workbench -name '*.py' -o -name '*.pxd')
 READY := .venv/built
+PYTEST := pytest -q -n auto
 
-.PHONY: demo setup test lint clean
+.PHONY: demo setup test test-checked test-oldest test-wheel lint docs experiments bench bench-scaling dist clean
 
 demo: $(READY)
-	$(BIN)/wb select sample:credit-g -c j48
+	.venv/bin/wb select sample:credit-g -c j48
 
 setup: $(READY)
 
 test: $(READY)
-	$(BIN)/pytest -q -n auto
+	.venv/bin/$(PYTEST)
+
+# The same suite, on a second build whose kernels check their indices.
+test-checked: $(READY)
+	WB_BOUNDS_CHECKS=1 .venv/bin/python setup.py --quiet build --build-lib build/checked/lib
+	PYTHONPATH="$(CURDIR)/build/checked/lib" .venv/bin/$(PYTEST)
+
+# The same suite, on the lowest versions that pyproject.toml allows.
+test-oldest: .venv-tools/installed
+	.venv-tools/bin/uv venv --quiet --clear .venv-oldest
+	.venv-tools/bin/uv pip install --quiet --python .venv-oldest --resolution lowest-direct '.[plots,cluster,test]'
+	.venv-oldest/bin/$(PYTEST)
+
+# The wheel, built from the sdist, in a clean environment with no compiler, away from the checkout.
+test-wheel: dist
+	cd "$$(mktemp -d)" && $(PYTHON) -m venv clean \
+	&& clean/bin/pip install --quiet --only-binary wb-workbench "$(CURDIR)"/dist/*.whl \
+	&& clean/bin/wb select sample:vote -c j48 && rm -r "$$PWD"
 
 lint: $(READY)
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+docs: $(READY)
+	.venv/bin/python docs/generate.py
+
+experiments: $(READY)
+	$(MAKE) -f docs/batch.mk WB=.venv/bin/wb
+
+bench: $(READY) .venv-peers/installed
+	.venv/bin/python benchmarks/race.py $(ARGS)
+
+bench-scaling: $(READY)
+	.venv/bin/python benchmarks/scaling.py $(ARGS)
+
+dist: .venv-tools/installed
+	rm -rf dist build/wheel
+	.venv-tools/bin/python -m build --quiet --outdir build/wheel
+	PATH="$(CURDIR)/.venv-tools/bin:$$PATH" auditwheel repair --strip --wheel-dir dist build/wheel/*.whl
+	mv build/wheel/*.tar.gz dist
 
 clean:
 	rm -rf .venv .venv-* build dist results *.egg-info
@@ -25,9 +60,20 @@ clean:
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ $(READY)
+	.venv/bin/pip install --quiet --editable '.[dev]'
+	touch $@
 
 $(READY): .venv/installed setup.py $(SOURCES)
-	$(BIN)/python setup.py --quiet build_ext --inplace
+	.venv/bin/python setup.py --quiet build_ext --inplace
+	touch $@
+
+.venv-tools/installed:
+	$(PYTHON) -m venv .venv-tools
+	.venv-tools/bin/pip install --quiet auditwheel build patchelf uv
+	touch $@
+
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --requirement $<
+	.venv-peers/bin/pip install --quiet --no-deps --upgrade --target .venv-peers/weka python-weka-wrapper3==0.3.3
 	touch $@

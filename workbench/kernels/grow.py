@@ -438,7 +438,7 @@ class BestRatio(Searcher):
             for i in range(self.rows.shape[0]):
                 self.seen[j, self.sample.codes[column, self.rows[i]]] = True
             self.seen[j, 0] = True
-        rank = self.sample.last_rank(column, self.middles[j] + TOLERANCE * self.units[j])
+        rank = self.sample.last_rank(column, self.middles[j])
         while not self.seen[j, rank]:
             rank -= 1
         return self.sample.levels[column, rank]

@@ -20,7 +20,7 @@ cdef struct Node:
     double gain
 
 cdef struct Entry:
-    int label
+    long long label
     double share
 
 # The items that reach a node. The weight is for `divide`'s own use.

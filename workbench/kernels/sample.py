@@ -9,7 +9,7 @@ from workbench.kernels.cells import make_items
 
 _FIELDS = [(name, "i4") for name in ("test", "attribute", "child", "branches", "start", "count")]
 NODE = np.dtype([*_FIELDS, ("threshold", "f8"), ("weight", "f8"), ("gain", "f8")])
-ENTRY = np.dtype([("label", "i4"), ("share", "f8")], align=True)
+ENTRY = np.dtype([("label", "i8"), ("share", "f8")])
 PART = np.dtype([("start", np.intp), ("stop", np.intp), ("weight", "f8")])
 TESTS = {"leaf": LEAF, "threshold": THRESHOLD, "multiway": MULTIWAY, "equals": EQUALS}
 

@@ -98,15 +98,14 @@ def _measure(model: Bag, data: Examples, weights: Floats, along_paths: bool) -> 
 
     def of_tree(member: int) -> Floats:
         tree, rows = cast(Tree, model.members[member]), model.unseen(member, data)
-        rows = rows[weights[rows] > 0]
         inner = tree.is_inner
         tested, gains = tree.nodes["attribute"][inner], tree.nodes["gain"][inner]
         reached = np.ones(len(tested))
         if along_paths:  # a node counts by the share of its rows that are of the class
             reached = ratio(tree.walker(x).flow(weights), tree.walker(x).flow(data.weights), 0)[inner]
         impurity = np.bincount(tested, gains * reached, data.width) / tree.nodes["weight"][0]
-        rises = np.full(data.width, 0.0 if len(rows) else np.nan)
-        if len(rows):
+        rises = np.full(data.width, 0.0 if weights[rows].any() else np.nan)
+        if weights[rows].any():
             walker = tree.walker(np.ascontiguousarray(x[:, rows]))
             donors, shares = JavaRandom(member).permutation(len(rows)), weights[rows] / weights[rows].sum()
             walker.shuffle(data.y[rows] / tree.unit, shares, 0 if data.is_regression else data.outputs, donors, rises)

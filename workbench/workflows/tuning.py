@@ -126,7 +126,10 @@ def _values(path: str, text: str) -> list[str]:
         low, high, step = (float(each or 1) for each in span.groups())
         if not (low <= high and step > 0 and (high - low) / step < MOST_CANDIDATES):
             raise UsageError(f"The range {piece} must rise, by a positive step, in {MOST_CANDIDATES:,} steps at most.")
-        values += [f"{round(low / step + i, 12) * step:.12g}" for i in range(int((high - low) / step + 1e-9) + 1)]
+        values += [
+            f"{0 if abs(low + i * step) < 1e-9 * step else low + i * step:.12g}"
+            for i in range(int((high - low) / step + 1e-9) + 1)
+        ]
     if not values:
         raise UsageError(f"--tune takes PATH=VALUES, as in {path}=3,5,10 or {path}=1..15:2.")
     return list(dict.fromkeys(values))

@@ -1,0 +1,99 @@
+"""Rules, linear models and local regression."""
+
+import numpy as np
+import pytest
+from helpers import examples, sample
+from scipy import optimize
+
+import workbench
+from workbench.classifiers import logistic
+from workbench.classifiers.base import Classifier
+
+
+def fitted(spelling, data):
+    return Classifier.parse(spelling).fit(data)
+
+
+def rows(model, data):
+    return model.describe(data.attributes, data.target)[0].rows
+
+
+def test_oner_on_the_weather():
+    data = sample("weather.nominal")
+    assert rows(fitted("oner", data), data)[:3] == [("sunny", "no"), ("overcast", "yes"), ("rainy", "yes")]
+
+
+def test_naive_bayes_on_the_weather():
+    data = sample("weather.nominal")
+    yes, no = 10 / 16 * 3 / 12 * 3 / 12 * 4 / 11 * 7 / 11, 6 / 16 * 4 / 8 * 3 / 8 * 5 / 7 * 3 / 7
+    assert fitted("nb", data).predict(data)[0] == pytest.approx(np.array([yes, no]) / (yes + no))
+
+
+def test_zeror_and_knn_for_a_numeric_class():
+    data = examples(x=[0, 1, 3, 10], y=[1, 2, 6, 11])
+    assert fitted("zeror", data).predict(data)[:, 0].tolist() == [5] * 4
+    assert fitted("knn:k=2", data).predict(data)[:, 0].tolist() == [1.5, 1.5, 4, 8.5]
+
+
+def test_logistic_coefficients_are_the_log_odds():
+    data = examples(x=[0] * 4 + [2] * 5, y=list("abbb" + "aaaab"))
+    assert dict(rows(fitted("logistic", data), data)) == pytest.approx(
+        {"x": np.log(12) / 2, "(intercept)": np.log(1 / 3)}, abs=1e-4
+    )
+
+
+def test_both_optimisers_reach_the_same_model(monkeypatch):
+    data = sample("glass")
+    newton = fitted("logistic:ridge=1", data).predict(data)
+    monkeypatch.setattr(logistic, "_MOST_FOR_NEWTON", 0)
+    assert fitted("logistic:ridge=1", data).predict(data) == pytest.approx(newton, abs=2e-3)
+
+
+def test_logistic_on_more_columns_than_rows_meets_its_optimality_condition():
+    x = np.random.default_rng(0).normal(size=(30, 8))
+    data = examples(**{f"x{i}": each for i, each in enumerate(x)}, y=list("abababab"))
+    model = fitted("logistic:ridge=0.5", data)
+    assert model.encoding.apply(data) @ (1 - data.y - model.predict(data)[:, 0]) == pytest.approx(
+        model.slopes[0], abs=1e-3
+    )
+
+
+def test_the_widest_margin_worked_by_hand():
+    data = examples(x=[0, 6, 8, 10], y=list("aabb"))
+    assert dict(rows(fitted("svm:c=1000", data), data)) == pytest.approx({"x": -1, "(intercept)": 7}, abs=0.01)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "polynomial,degree=1,offset=0"])
+def test_both_solvers_reach_the_optimum_with_a_free_bias(kernel):
+    data = sample("diabetes").take(slice(60))
+    model = fitted(f"svm:c=3,kernel={kernel}", data)
+    points, signs = model.encoding.apply(data).T, 1 - 2 * data.y
+    normal = model.machine.margins(np.eye(8))[:, 0]
+    primal = normal @ normal / 2 + 3 * np.maximum(1 - signs * (points @ normal + model.biases[0]), 0).sum()
+    pulls = points * signs[:, None]
+    dual = optimize.minimize(
+        lambda a: ((a @ pulls) @ (a @ pulls) / 2 - a.sum(), pulls @ (a @ pulls) - 1),
+        np.zeros(60),
+        jac=True,
+        bounds=[(0, 3)] * 60,
+        constraints={"type": "eq", "fun": lambda a: a @ signs},
+    )
+    assert primal == pytest.approx(-dual.fun, rel=1e-3)
+
+
+@pytest.mark.parametrize(("kernel", "separates"), [("linear", False), ("polynomial", True), ("rbf", True)])
+def test_a_ring_needs_a_curved_kernel(kernel, separates):
+    x, z = np.random.default_rng(0).uniform(-1, 1, (2, 300))
+    data = examples(x=x, z=z, y=["in" if each < 0.6 else "out" for each in x * x + z * z])
+    assert (workbench.classify(data.source, f"svm:c=100,kernel={kernel}").evaluation.accuracy > 0.93) == separates
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_loess_is_a_weighted_polynomial_fit(degree):
+    random = np.random.default_rng(1)
+    x, y = random.uniform(size=(2, 40))
+    data = examples(x=x, y=y)
+    for query, found in zip(x, fitted(f"loess:degree={degree}", data).predict(data)[:, 0], strict=True):
+        distances = np.abs(x - query)
+        weights = (1 - np.minimum(distances / np.sort(distances)[29], 1) ** 3) ** 3
+        assert found == pytest.approx(np.polyval(np.polyfit(x, y, degree, w=np.sqrt(weights)), query), abs=1e-6)

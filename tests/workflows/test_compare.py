@@ -1,0 +1,63 @@
+import pytest
+from helpers import mixed
+
+import workbench
+from workbench.evaluators.cfs import Cfs
+from workbench.workflows import cells
+
+QUICK = {"folds": 3, "repeats": 2}
+
+
+def test_each_evaluator_meets_the_searches_that_fit_it():
+    result = workbench.compare(
+        ["sample:iris"], ["nb", "oner"], evaluators=["none", "cfs", "infogain"], searches=["greedy", "genetic"], **QUICK
+    )
+    assert [(str(each.pipeline.search), each.pipeline.classifier.name) for each in result.results] == [
+        (search, classifier) for search in ("None", "greedy", "genetic", "ranker") for classifier in ("nb", "oner")
+    ]
+
+
+def test_a_selection_is_made_once_in_each_fold(monkeypatch):
+    calls, original = [], Cfs.fit
+    monkeypatch.setattr(Cfs, "fit", lambda *arguments: calls.append(1) or original(*arguments))
+    workbench.compare(["sample:iris"], ["nb", "j48", "knn"], evaluators=["cfs"], **QUICK)
+    assert len(calls) == 6
+
+
+def test_a_lower_error_is_better_and_the_baseline_can_be_named():
+    result = workbench.compare(["sample:cpu"], ["knn", "zeror"], baseline="zeror", metric="mae")
+    assert [each.verdict for each in result.results] == ["better", "baseline"]
+    assert [each.mean_rank for each in result.standings] == [1, 2]
+
+
+def test_a_failing_cell_loses_no_other():
+    result = workbench.compare(["sample:cpu", "absent.arff", "sample:iris"], ["knn", "nb"], **QUICK)
+    assert [each.error is None for each in result.results] == [True, False, False, False, True, True]
+    assert result.results[-1].verdict == "same"
+
+
+def test_finished_cells_survive_an_interrupt_and_are_run_again_only_if_something_changed(monkeypatch):
+    ran, original, stop_at = [], cells.score_repeat, ["knn"]
+
+    def counting(data, pipeline, *rest):
+        if pipeline.classifier.name in stop_at:
+            raise KeyboardInterrupt
+        ran.append(pipeline.classifier.name)
+        return original(data, pipeline, *rest)
+
+    def rerun(data, classifiers, **options):
+        ran.clear()
+        result = workbench.compare([data], classifiers, cache="cache", **QUICK | options)
+        return sorted(set(ran)), result.results
+
+    monkeypatch.setattr(cells, "score_repeat", counting)
+    with pytest.raises(KeyboardInterrupt):
+        rerun(mixed(1), ["nb", "knn"])
+    stop_at.clear()
+    again, results = rerun(mixed(1), ["nb", "knn"])
+    assert again == ["knn"]
+    assert repr(results) == repr(workbench.compare([mixed(1)], ["nb", "knn"], **QUICK).results)
+    assert rerun(mixed(1), ["nb", "knn:k=2"])[0] == ["knn"]
+    assert rerun(mixed(2), ["nb"])[0] == rerun(mixed(1), ["nb"], seed=2)[0] == ["nb"]
+    monkeypatch.setattr(cells, "__version__", "99")
+    assert rerun(mixed(1), ["nb"])[0] == ["nb"]
