@@ -35,7 +35,7 @@ def hostile():
 def test_every_command_has_every_format_and_no_control_character_gets_through(hostile, command, format):
     done = wb(*command.split(), hostile, "--format", format)
     assert done.status == 0
-    assert done.out.replace("\n", "").replace("\xa0", "").isprintable()
+    assert done.out.replace("\n", "").isprintable()
     assert done.err.replace("\n", "").isprintable()
 
 

@@ -14,12 +14,11 @@ HERE = Path(__file__).parent
 KEPT = sorted(HERE.glob("format-*/*.wb"))
 
 
-def rewritten(path, change):
+def rewritten(path, changes):
     with zipfile.ZipFile(path) as archive:
         entries = {name: archive.read(name) for name in archive.namelist()}
-    change(entries)
     with zipfile.ZipFile("changed.wb", "w") as archive:
-        for name, content in entries.items():
+        for name, content in (entries | changes).items():
             archive.writestr(name, content)
     return "changed.wb"
 
@@ -36,7 +35,7 @@ def test_every_scheme_has_a_kept_file():
 
 
 def test_a_newer_format_asks_for_an_upgrade():
-    newer = rewritten(KEPT[0], lambda entries: entries.update({"model.json": b'{"format": 99}'}))
+    newer = rewritten(KEPT[0], {"model.json": b'{"format": 99}'})
     with pytest.raises(workbench.DataError, match="format 99.*Upgrade"):
         workbench.load(newer)
 
@@ -49,7 +48,7 @@ class Trap:
 def test_loading_runs_no_code():
     np.save(trapped := io.BytesIO(), np.array([Trap()]))
     Path("pickled.wb").write_bytes(pickle.dumps(Trap()))
-    for path in ("pickled.wb", rewritten(KEPT[0], lambda entries: entries.update({"0.npy": trapped.getvalue()}))):
+    for path in ("pickled.wb", rewritten(KEPT[0], {"0.npy": trapped.getvalue()})):
         with pytest.raises(workbench.DataError, match="damaged"):
             workbench.load(path)
     assert not Path("sprung").exists()
@@ -82,9 +81,7 @@ def test_arrays_that_do_not_fit_never_reach_a_kernel(path):
         for changed in (array[:-1], wild):
             np.save(content := io.BytesIO(), changed)
             try:
-                outputs = workbench.predict(
-                    rewritten(path, lambda entries, new={name: content.getvalue()}: entries.update(new)), data
-                ).outputs
+                outputs = workbench.predict(rewritten(path, {name: content.getvalue()}), data).outputs
                 assert len(outputs) == len(data)
             except workbench.DataError:
                 refused += 1

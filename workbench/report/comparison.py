@@ -39,13 +39,9 @@ class ComparisonReport(Report):
             f"Mean ± standard deviation over the folds. + and - mark a score that is better or worse than that of "
             f"{header[result.baseline]}, by the corrected resampled t-test at p <= {result.alpha:g}."
         )
-        scores = Table(
-            f"{metrics[:1].upper()}{metrics[1:] or 'Scores'} by {result.protocol}",
-            ("data", *header),
-            [(row[0].data, *map(_score, row)) for row in result.table],
-            note,
-            100,
-        )
+        title = f"{metrics[:1].upper()}{metrics[1:] or 'Scores'} by {result.protocol}"
+        rows = [(row[0].data, *(cell for each in row for cell in _score(each))) for row in result.table]
+        scores = Table(title, ("data", *(cell for name in header for cell in (name, ""))), rows, note, 100)
         standings = [
             (
                 name if short else f"({i + 1}) {name}",
@@ -97,11 +93,6 @@ def _fields(result: Result) -> tuple[Cell, ...]:
     return result.data, *schemes, result.metric, result.mean, result.std, result.p, result.verdict, result.error
 
 
-def _score(result: Result) -> Figure:
-    text = (
-        "failed"
-        if result.error
-        else evaluation.figure(str(result.metric), result.mean, result.std).text.replace("%", "")
-    )
-    # A blank that is not stripped keeps the unmarked figures in line with the marked ones.
-    return Figure(result.mean, f"{text} {_MARKS[result.verdict]}" if result.verdict in _MARKS else f"{text}\xa0\xa0")
+def _score(result: Result) -> tuple[Figure, str]:
+    text = evaluation.figure(str(result.metric), result.mean, result.std).text.replace("%", "")
+    return Figure(result.mean, "failed" if result.error else text), _MARKS.get(str(result.verdict), "")

@@ -52,7 +52,7 @@ def deviation(outcome: Outcome) -> float:
 def data_line(problem: Problem) -> str:
     data = problem.examples
     kind = "numeric" if data.is_regression else counted(data.outputs, "value")
-    target = "" if problem.target is None else f", class {data.target.name} ({kind})"
+    target = "" if problem.target is None else f"; the class is {data.target.name!r} ({kind})"
     return f"{problem.name}: {counted(len(data), 'row')}, {counted(data.width, 'attribute')}{target}"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Attribute, Dataset
 from workbench.data.texts import number_text, plain_values, short_text
 from workbench.report.tables import Block, Cell, Figure, Report, Table, bars, percent
 from workbench.runtime.errors import counted, some_of
@@ -35,7 +35,7 @@ class InspectionReport(Report):
 
     def blocks(self) -> list[Block]:
         result, problem, data = self.result, self.result.problem, self.data
-        target = "" if problem.target is None else f", class {problem.examples.target.name}"
+        target = "" if problem.target is None else f"; the class is {problem.examples.target.name!r}"
         weights = f", total weight {data.weights.sum():.10g}" if (data.weights != 1).any() else ""
         rows = [
             (
@@ -50,7 +50,7 @@ class InspectionReport(Report):
             for each in result.columns
         ]
         blocks: list[Block] = [
-            f"{problem.name}: {counted(len(data), 'row')}, {counted(len(data.attributes), 'column')}{target}{weights}",
+            f"{problem.name}: {counted(len(data), 'row')}, {counted(len(data.attributes), 'column')}{weights}{target}",
             Table("Columns", ("#", "name", "type", "missing", "distinct", "values", "shape"), rows, most_rows=60),
         ]
         if total := sum(counts := [count for _, count in result.balance]):
@@ -62,13 +62,7 @@ class InspectionReport(Report):
         if left_out := [(each.attribute.name, each.left_out) for each in result.columns if each.left_out]:
             blocks.append(Table("Left out of the predictors", ("column", "reason"), left_out))
         if result.head:
-            cells = [
-                [
-                    Figure(cell, number_text(cell)) if isinstance(cell, float) else "?" if cell is None else cell
-                    for cell in row
-                ]
-                for row in result.head
-            ]
+            cells = [[*map(_cell, data.attributes, row)] for row in result.head]
             blocks.append(
                 Table(
                     "First rows",
@@ -127,13 +121,18 @@ class ConversionReport(Report):
         return Table("", ("written", "rows", "columns"), [(self.path, len(self.data), len(self.data.attributes))])
 
 
+def _cell(attribute: Attribute, value: str | float | None) -> Cell:
+    text = "?" if value is None else number_text(value) if isinstance(value, float) else value
+    return Figure(math.nan, text) if attribute.kind == "numeric" else text
+
+
 def _values(column: ColumnSummary) -> str:
     """The range, or the commonest labels."""
     attribute = column.attribute
     if attribute.has_labels:
         order = np.argsort(np.negative(column.histogram), kind="stable")[: min(column.distinct, 3)]
         labels = [label if len(label := attribute.labels[i]) <= 20 else label[:19] + "…" for i in order]
-        shown = next(count for count in range(len(labels), -1, -1) if count < 2 or len(some_of(labels[:count])) <= 20)
+        shown = next(count for count in range(len(labels), -1, -1) if count < 2 or len(some_of(labels[:count])) <= 14)
         return some_of(labels[:shown]) + ", …" * (column.distinct > shown)
     if math.isnan(column.low):
         return ""

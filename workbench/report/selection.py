@@ -130,6 +130,8 @@ class SelectionReport(Report):
                 f"Merit {number(found.best.merit)} after {counted(found.evaluations, 'subset')}: "
                 "the search's own measure, not a test score."
             )
+        if found and (joined := len(selected) - int(found.best.subset.sum())):
+            note += f" Then {joined:,} more joined as locally predictive."
         header, cells = zip(*columns, strict=True)
         title = f"Selected {len(selected):,} of {counted(result.problem.examples.width, 'attribute')}"
         return Table(title, header, list(zip(*cells, strict=True)), note, most_rows=25 if ranking else 40)

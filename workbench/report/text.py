@@ -73,9 +73,7 @@ def _panels(table: Table, widths: list[int], room: int) -> Iterator[list[int]]:
     ]
     excess = sum(widths) + _GAP * (len(widths) - 1) - room
     if excess > sum(max(widths[i] - _NARROWEST_TEXT, 0) for i in foldable):
-        widths[:] = [
-            min(width, room // 3) if i in foldable else min(width, room // 2) for i, width in enumerate(widths)
-        ]
+        widths[:] = [min(width, room // 2 - _GAP) for width in widths]
     else:
         for i in foldable:
             widths[i] = min(widths[i], room)
@@ -83,7 +81,10 @@ def _panels(table: Table, widths: list[int], room: int) -> Iterator[list[int]]:
             widths[max(foldable, key=widths.__getitem__)] -= 1
     panel = [0]
     for column in range(1, len(widths)):
-        if len(panel) > 1 and sum(widths[i] + _GAP for i in panel) + widths[column] > room:
+        # A column with no heading belongs to the one before it.
+        has_tail = column + 1 < len(widths) and not table.header[column + 1]
+        needed = widths[column] + (widths[column + 1] + _GAP if has_tail else 0)
+        if len(panel) > 1 and table.header[column] and sum(widths[i] + _GAP for i in panel) + needed > room:
             yield panel
             panel = [0]
         panel.append(column)

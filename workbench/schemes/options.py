@@ -54,7 +54,8 @@ class Option:
     def expects(self) -> str:
         """The valid values, in words."""
         if get_origin(self.type) is Literal:
-            return " or ".join(get_args(self.type))
+            *others, last = get_args(self.type)
+            return f"{', '.join(others)} or {last}"
         words = {bool: "true or false", int: "a whole number", float: "a number", str: "a name"}
         what = f"{'an' if self.type.role[0] in 'ae' else 'a'} {self.type.role}" if self.is_scheme else words[self.type]
         bounds = (("above", self.above), ("from", self.min), ("up to", self.max))
