@@ -97,3 +97,10 @@ def test_loess_is_a_weighted_polynomial_fit(degree):
         distances = np.abs(x - query)
         weights = (1 - np.minimum(distances / np.sort(distances)[29], 1) ** 3) ** 3
         assert found == pytest.approx(np.polyval(np.polyfit(x, y, degree, w=np.sqrt(weights)), query), abs=1e-6)
+
+
+@pytest.mark.parametrize("options", ["degree=2", "span=0.1"])
+def test_loess_stays_near_the_data_among_rare_labels(options):
+    result = workbench.classify("sample:credit-g", f"loess:{options}", target="age", folds=3).evaluation
+    assert 0 < result.predicted.min() < result.predicted.max() < 100
+    assert result.root_relative_squared_error < 1.3

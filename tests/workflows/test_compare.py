@@ -61,3 +61,9 @@ def test_finished_cells_survive_an_interrupt_and_are_run_again_only_if_something
     assert rerun(mixed(2), ["nb"])[0] == rerun(mixed(1), ["nb"], seed=2)[0] == ["nb"]
     monkeypatch.setattr(cells, "__version__", "99")
     assert rerun(mixed(1), ["nb"])[0] == ["nb"]
+
+
+def test_a_cell_that_cannot_be_tested_is_no_tie():
+    result = workbench.compare(["sample:credit-g"], ["nb", "zeror"], metric="precision:bad", **QUICK)
+    assert (result.results[1].verdict, result.standings[1].ties) == (None, 0)
+    assert "defined in only 0 of 6 folds" in result.warnings[0].message

@@ -78,3 +78,27 @@ def test_repeat_r_uses_the_next_seed():
     assert np.array_equal(
         repeated, sum(workbench.classify("sample:glass", "nb", seed=seed).evaluation.confusion for seed in (5, 6))
     )
+
+
+def rows_of(data, rows):
+    return replace(data, values=data.values[:, rows], weights=data.weights[rows])
+
+
+@pytest.mark.parametrize("classifier", ["j48", "nb", "knn", "logistic", "randomforest"])
+def test_a_test_class_that_training_lacks_counts_as_wrong(classifier):
+    frame = workbench.read("sample:iris").to_frame().astype({"class": str})
+    result = workbench.classify(frame[:100:2], classifier, test=frame[1::2])
+    assert 0.63 < result.evaluation.accuracy <= 2 / 3
+    assert result.evaluation.support.tolist() == [25, 25, 25]
+    assert [each.code for each in result.warnings] == ["unseen-class"]
+
+
+def test_training_rows_or_groups_in_a_test_file_mark_its_score_as_optimistic():
+    def is_optimistic(data, train, test, **options):
+        return workbench.classify(rows_of(data, train), test=rows_of(data, test), **options).examination.is_optimistic
+
+    diabetes, vote = workbench.read("sample:diabetes"), workbench.read("sample:vote")
+    assert is_optimistic(diabetes, slice(500), slice(600, 400, -1))
+    assert not is_optimistic(diabetes, slice(500), slice(500, None))
+    assert is_optimistic(diabetes, slice(500), slice(500, None), group="age")
+    assert not is_optimistic(vote, slice(300), slice(300, None))  # its rows repeat by nature

@@ -18,6 +18,7 @@ from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 
 _MOST_TERMS = 60
+_ALWAYS_SOUND = 25  # a leverage of five deviations, squared: what the edge of a small neighbourhood can have
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,7 @@ class Loess(Classifier):
 
     A row at distance d, on standardised attributes, weighs (1 − (d/r)³)³, where r reaches the span's share of the
     rows. Where a neighbourhood is too small for a term per column, the columns' leading components stand in.
+    Slopes are shrunk only for a query so far from its neighbours that the fit would be noise.
     Cleveland and Devlin (1988), Locally weighted regression.
     """
 
@@ -67,7 +69,7 @@ class LoessModel(Model):
             moments[:, first, second] = moments[:, second, first] = by_row(
                 self._tricube(rows.distances(queries)), products
             )
-            return _fitted_at(self._terms(queries), moments / moments[:, :1, :1])
+            return _fitted_at(self._terms(queries), moments / moments[:, :1, :1], moments[:, 0, 0])
 
         fitted = np.concatenate(
             [np.empty(0), *parallel_map(of_block, blocks(len(data), count + len(first), 1e5, max(2e5, 8 * count)))]
@@ -113,12 +115,21 @@ class LoessModel(Model):
         return np.asarray(share * share * share * self.weights)
 
 
-def _fitted_at(terms: Floats, moments: Floats) -> Floats:
-    """Weighted least squares for each query, from the mean products of (1, terms, y)."""
+def _fitted_at(terms: Floats, moments: Floats, rows: Floats) -> Floats:
+    """Weighted least squares for each query, from the mean products of (1, terms, y) over about so many `rows`.
+
+    A query can lie where its neighbours say little about a slope, as with a rare label. Its ridge is raised until its
+    leverage shows that the fit there is no noisier than a single row.
+    """
     means = moments[:, 0, 1:]
     covariances = moments[:, 1:, 1:] - means[:, :, None] * means[:, None, :]
-    spread = covariances[:, :-1, :-1]
-    # A trace of ridge: a term that is constant nearby gets no slope.
-    spread += np.eye(terms.shape[1]) * 1e-11 * (1 + moments[:, 1:-1, 1:-1].diagonal(axis1=1, axis2=2))[:, None]
-    slopes = np.linalg.solve(spread, covariances[:, :-1, -1:])[:, :, 0]
-    return np.asarray(means[:, -1] + ((terms - means[:, :-1]) * slopes).sum(axis=1))
+    sides = np.stack([covariances[:, :-1, -1], terms - means[:, :-1]], axis=2)
+    ridges = np.eye(terms.shape[1]) * (1 + moments[:, 1:-1, 1:-1].diagonal(axis1=1, axis2=2))[:, None]
+    fitted, unsettled = means[:, -1].copy(), np.arange(len(terms))
+    for strength in (1e-11, 1e-4, 1e-3, 1e-2, 0.1, 1, 10, 100):
+        solved = np.linalg.solve(covariances[unsettled, :-1, :-1] + strength * ridges[unsettled], sides[unsettled])
+        rises, leverages = (sides[unsettled, :, 1:] * solved).sum(axis=1).T
+        is_sound = leverages <= np.maximum(rows[unsettled], _ALWAYS_SOUND)
+        fitted[unsettled[is_sound]] += rises[is_sound]
+        unsettled = unsettled[~is_sound]
+    return fitted

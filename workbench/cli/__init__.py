@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 
 
 def run() -> None:
@@ -12,6 +13,8 @@ def run() -> None:
     end_on_signals()
     # wb's own threads do the parallel work, and starting BLAS's would cost a tenth of a small run.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    # Values near 1e308 overflow some figures. Those are reported as undefined; NumPy's remarks would add nothing.
+    warnings.simplefilter("ignore", RuntimeWarning)
     gc.set_threshold(200_000, 50, 50)
     from workbench.cli.main import main
 

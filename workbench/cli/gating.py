@@ -28,9 +28,11 @@ class Gating:
 
     def set_up(self, examination: Examination) -> None:
         """Once the data are read and before the long work, so that a misspelt gate costs no time."""
-        target = examination.problem.examples.target
+        target, rows = examination.problem.examples.target, len(examination.problem.data)
         self.gates += bounds(self.minima, self.maxima, target)
         self.gates += self.baseline.gates(self.drops, self.metric, examination.setup, target) if self.baseline else []
+        if self.baseline and self.baseline.rows != rows:
+            streams.say(f"Warning: The baseline comes from other data: {self.baseline.rows:,} rows then, {rows:,} now.")
 
     def exit_status(self, outcome: Outcome | None) -> int:
         failed = [gate_row(gate, outcome) for gate in self.gates if not gate.passes(outcome)] if outcome else []

@@ -23,12 +23,26 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def scheme(role: str, help: str, name: str | None = None, **settings: Any) -> Callable[[Command], Command]:
+def scheme(role: str, help: str, plural: str | None = None, default: str | None = None) -> Callable[[Command], Command]:
+    """With a `plural` name, the option can be repeated."""
+
     def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
         return [each for each in registry.names(role) if each.startswith(start.lower())]
 
+    def only_one(_context: click.Context, _parameter: click.Parameter, values: Sequence[str]) -> str | None:
+        if len(values) > 1:
+            raise click.BadParameter("give it once. To try several, use `wb compare`.")
+        return values[0] if values else default
+
     return click.option(
-        f"-{role[0]}", f"--{role}", name or role, metavar="SCHEME", help=help, shell_complete=complete, **settings
+        f"-{role[0]}",
+        f"--{role}",
+        plural or role,
+        metavar="SCHEME",
+        help=help,
+        multiple=True,
+        callback=None if plural else only_one,
+        shell_complete=complete,
     )
 
 

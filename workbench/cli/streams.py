@@ -29,9 +29,12 @@ def print_result(text: str) -> None:
     with _terminal:
         _to_stderr(_CLEAR_LINE * is_terminal(sys.stderr))
         try:
-            if sys.stdout:
-                sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
-                sys.stdout.buffer.flush()
+            if not sys.stdout:
+                raise DataError("Cannot write to standard output: it is closed.")
+            unwritten = memoryview(text.encode(errors="backslashreplace"))
+            while unwritten:  # an unbuffered stream may take only a part
+                unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
+            sys.stdout.buffer.flush()
         except BrokenPipeError:
             pass
         except OSError as error:

@@ -20,7 +20,7 @@ class PrincipalComponents(Transformer):
     """Replace the attributes by the few directions that hold most of their variance.
 
     Gaps take the mean or mode, and labels become 0/1 columns; the class is never used. --top keeps that many
-    components, and --threshold drops those whose eigenvalue is not above it.
+    components, and as in WEKA --threshold keeps those that leave more than that share of the variance to the rest.
     Jolliffe (2002), Principal Component Analysis.
     """
 
@@ -61,7 +61,7 @@ class Projection(Ranked):
     def leading(self, top: int | None, threshold: float | None) -> "Projection":
         count = top or int(np.searchsorted(np.cumsum(self.shares), self.wanted - 1e-12)) + 1
         if threshold is not None:
-            count = sum(value > threshold for value in self.eigenvalues[:count])
+            count = int((1 - np.cumsum(self.shares[:count]) > threshold).sum())
         return replace(self, axes=self.axes[:count], variances=self.variances[:count], shares=self.shares[:count])
 
     def apply(self, data: Examples) -> Examples:

@@ -122,7 +122,7 @@ class Space:
     ) -> cython.void:
         """Add these attributes' terms to `sums`, or if `fresh` to zero."""
         held = cython.declare(cython.double[64])  # a local array can live in registers
-        lanes = cython.address(self.tiles[tile, 0, 0])
+        lanes = cython.address(self.tiles[tile, 0, 0]) if count else cython.NULL
         for i in range(64):
             held[i] = 0.0 if fresh else sums[i]
         if self.squared:
@@ -154,7 +154,7 @@ class Space:
                 self.add_terms(
                     cython.address(sums[q, 0]),
                     tile,
-                    cython.address(queries[q, 0]),
+                    cython.address(queries[q, 0]) if count else cython.NULL,
                     first,
                     min(64, count - start),
                     start == 0,
@@ -244,7 +244,8 @@ class Space:
                 found: cython.Py_ssize_t = 0
                 for tile in range(tiles):
                     if not bounds[q, tile] > reach:
-                        self.add_terms(sums, tile, cython.address(queries[q, 0]), first, width, True)
+                        query = cython.address(queries[q, 0]) if width else cython.NULL
+                        self.add_terms(sums, tile, query, first, width, True)
                         for i in range(min(64, self.count - tile * 64)):
                             near[found], rows[found] = sums[i], tile * 64 + i
                             found += not sums[i] > reach

@@ -10,7 +10,7 @@ from workbench.workflows.compare import Comparison, Result
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
-_MARKS = {"better": "+", "worse": "-"}
+_MARKS = {"better": "+", "worse": "-", None: "?"}
 _KEYS = ("data", "evaluator", "search", "classifier", "metric", "mean", "std", "p", "verdict", "error")
 
 
@@ -38,6 +38,9 @@ class ComparisonReport(Report):
         note = (
             f"Mean ± standard deviation over the folds. + and - mark a score that is better or worse than that of "
             f"{header[result.baseline]}, by the corrected resampled t-test at p <= {result.alpha:g}."
+        )
+        note += " ? marks one that could not be tested." * any(
+            not each.verdict and not each.error for each in result.results
         )
         title = f"{metrics[:1].upper()}{metrics[1:] or 'Scores'} by {result.protocol}"
         rows = [(row[0].data, *(cell for each in row for cell in _score(each))) for row in result.table]
@@ -95,4 +98,6 @@ def _fields(result: Result) -> tuple[Cell, ...]:
 
 def _score(result: Result) -> tuple[Figure, str]:
     text = evaluation.figure(str(result.metric), result.mean, result.std).text.replace("%", "")
-    return Figure(result.mean, "failed" if result.error else text), _MARKS.get(str(result.verdict), "")
+    return Figure(result.mean, "failed" if result.error else text), "" if result.error else _MARKS.get(
+        result.verdict, ""
+    )

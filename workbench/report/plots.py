@@ -96,27 +96,23 @@ def draw_classification(canvas: Canvas, result: Classification) -> None:
 
 
 def draw_comparison(canvas: Canvas, result: "Comparison", names: Sequence[str]) -> None:
-    canvas.set_size_inches(8, min(2 + len(result.table) * (0.3 + 0.18 * len(names)), 40))
-    axes = canvas.subplots()
-    for i, (name, column) in enumerate(zip(names, zip(*result.table, strict=True), strict=True)):
-        places = np.arange(len(column)) + 0.7 * ((i + 0.5) / len(names) - 0.5)
-        axes.errorbar(
-            [each.mean for each in column],
-            places,
-            xerr=np.nan_to_num([each.std for each in column]),
-            fmt="os^Dv"[i // 10 % 5],
-            label=_short(name, 40),
-        )
-    metrics = " or ".join(dict.fromkeys(title_of(each.metric) for each in result.results if each.metric))
-    axes.set_yticks(range(len(result.table)), [_short(row[0].data) for row in result.table])
-    axes.set_yticks(np.arange(len(result.table) - 1) + 0.5, minor=True)
-    axes.grid(axis="y", which="minor", color=_FAINT)
-    axes.set(
-        title=str(result.protocol),
-        xlabel=f"{text_of(metrics)}: mean ± standard deviation",
-        ylim=(len(result.table) - 0.5, -0.5),
-    )
-    canvas.legend(loc="outside lower center", ncols=min(len(names), 4))
+    """A panel for each metric, since nominal and numeric classes have different ones."""
+    metrics = list(dict.fromkeys(row[0].metric for row in result.table if row[0].metric)) or [""]
+    groups = [[row for row in result.table if (row[0].metric or metrics[0]) == metric] for metric in metrics]
+    canvas.set_size_inches(8, min(1 + len(groups) + len(result.table) * (0.3 + 0.18 * len(names)), 40))
+    canvas.suptitle(str(result.protocol))
+    panels = canvas.subplots(len(groups), squeeze=False, height_ratios=[*map(len, groups)])[:, 0]
+    for axes, metric, rows in zip(panels, metrics, groups, strict=True):
+        for i, column in enumerate(zip(*rows, strict=True)):
+            places = np.arange(len(rows)) + 0.7 * ((i + 0.5) / len(names) - 0.5)
+            means, deviations = [each.mean for each in column], np.nan_to_num([each.std for each in column])
+            axes.errorbar(means, places, xerr=deviations, fmt="os^Dv"[i // 10 % 5])
+        axes.set_yticks(range(len(rows)), [_short(row[0].data) for row in rows])
+        axes.set_yticks(np.arange(len(rows) - 1) + 0.5, minor=True)
+        axes.grid(axis="y", which="minor", color=_FAINT)
+        axes.set(xlabel=f"{text_of(title_of(metric))}: mean ± standard deviation", ylim=(len(rows) - 0.5, -0.5))
+    labels = [_short(name, 40) for name in names]
+    canvas.legend(panels[0].containers, labels, loc="outside lower center", ncols=min(len(names), 4))
 
 
 def draw_forest(canvas: Canvas, result: "ForestAnalysis", proximity: "Proximity | None") -> None:

@@ -288,8 +288,9 @@ def _completed(name: str, settings: Settings) -> Settings:
         settings["folds"] = 1
     elif name == "Ranker":
         settings = {"top": settings["top"]} if "top" in settings else {"threshold": _KEEP_ALL} | settings
-    elif name == "GreedyStepwise" and not settings.get("rank"):
-        settings.pop("top", None)
+    elif name == "GreedyStepwise":
+        top = settings.pop("top", 2**31 - 1)
+        settings["top"] = top if settings.get("rank") else None
     elif name == "Vote":
         settings.setdefault("members", ["zeror"])
     elif name == "CVParameterSelection":

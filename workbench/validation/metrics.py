@@ -57,6 +57,12 @@ class Outcome:
             parts[0].target, actual, weights, predicted, tuple(each for part in parts for each in part.priors)
         )
 
+    def with_labels(self, target: Attribute) -> "Outcome":
+        """For a class with more labels after the known ones, which were given no chance."""
+        extra = (0, len(target.labels) - len(self.target.labels))
+        priors = tuple((count, np.pad(base, extra)) for count, base in self.priors)
+        return Outcome(target, self.actual, self.weights, np.pad(self.predicted, ((0, 0), extra)), priors)
+
     def parts(self) -> list["Outcome"]:
         """What was pooled: one outcome for each fold."""
         stops = np.cumsum([count for count, _ in self.priors])
@@ -261,6 +267,11 @@ class Metric:
 
     def __str__(self) -> str:
         return self.name if self.label is None else f"{self.name}:{self.label}"
+
+    @property
+    def is_share(self) -> bool:
+        """Whether it can never be above 1."""
+        return self.name not in ERRORS
 
     @property
     def sign(self) -> int:

@@ -85,9 +85,7 @@ class Chooser:
             self._scores[evaluator] = evaluator.scores(self.data)
         scores = self._scores[evaluator]
         order, count = ranker.rank(scores)
-        # As in WEKA: rank order, which decides the classifier's ties, unless nothing is left out.
-        kept = np.sort(order) if count == len(order) else order[:count]
-        return Choice(Kept(kept), list(zip(order.tolist(), scores[order].tolist(), strict=True)))
+        return Choice(_head(order, count), list(zip(order.tolist(), scores[order].tolist(), strict=True)))
 
     def _search(self, evaluator: SubsetEvaluator, search: SubsetSearch) -> Choice:
         with progress.task("Trying subsets") as task:
@@ -95,5 +93,14 @@ class Chooser:
                 self._merits[evaluator] = evaluator.fit(self.data)
             merit = self._merits[evaluator]
             found = search.run(Trail(merit, self.data.width, task), search.start_in(self.data))
-        subset = found.best.subset if found.ranking else merit.finish(found.best.subset, search.top or self.data.width)
-        return Choice(Kept(ints(np.flatnonzero(subset))), found.ranking, found)
+        if found.ranking:
+            order = ints([attribute for attribute, _ in found.ranking])
+            return Choice(_head(order, int(found.best.subset.sum())), found.ranking, found)
+        return Choice(
+            Kept(ints(np.flatnonzero(merit.finish(found.best.subset, search.top or self.data.width)))), None, found
+        )
+
+
+def _head(order: Ints, count: int) -> Kept:
+    """As in WEKA: in rank order, which decides the classifier's ties, unless nothing is left out."""
+    return Kept(np.sort(order) if count == len(order) else order[:count])

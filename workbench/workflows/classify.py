@@ -105,7 +105,8 @@ def classify(
         examination = examination.of(tuning.winner if tuning else pipeline)
 
         def examine(train: Examples, test: Examples) -> tuple[Outcome, Ints]:
-            return Outcome.of((examination.model or scheme.fit(train)).predict(test), train, test), test.rows
+            model = examination.model or scheme.fit(train)
+            return examination.outcomes([model.predict(test)], train, test)[0], test.rows
 
         results = examination.run(examine)
     outcomes, rows = zip(*results.values(), strict=True)

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Unpack
 
@@ -37,6 +37,7 @@ class Result:
     std: float = np.nan
     p: float = np.nan
     verdict: Verdict | None = None
+    """None where no test was possible."""
     error: str | None = None
 
 
@@ -127,6 +128,8 @@ def compare(
     table = [
         [_judged(name, cell, row[base], scores, alpha) for cell in row] for name, row in zip(names, rows, strict=True)
     ]
+    for name, row in zip(names, rows, strict=True):
+        notices += _doubts(name, row, scores)
     return Comparison(table, base, _standings(table), protocol, alpha, tuple(notices))
 
 
@@ -201,7 +204,23 @@ def _judged(
         return Result(*figures, verdict="baseline" if cell is base else None)
     differences: Floats = cell.metric.sign * (np.array(ours.by_fold) - theirs.by_fold)
     p = corrected_t_test(differences, ours.test_to_train)
-    return Result(*figures, p, "same" if not p <= alpha else "better" if spread(differences)[0] > 0 else "worse")
+    if np.isnan(p):
+        return Result(*figures)
+    return Result(*figures, p, "same" if p > alpha else "better" if spread(differences)[0] > 0 else "worse")
+
+
+def _doubts(name: str, row: list[Cell | Result], scores: dict[Cell, Scores | str]) -> Iterator[Notice]:
+    for position, cell in enumerate(row, 1):
+        if isinstance(cell, Cell) and isinstance(found := scores[cell], Scores):
+            total, defined = len(found.by_fold), int(np.isfinite(found.by_fold).sum())
+            if defined < total:
+                message = (
+                    f"{cell.metric} of scheme {position} is defined in only {defined} of {total} folds; "
+                    "the rest are left out."
+                )
+                yield Notice("undefined-score", f"{name}: {message}")
+            elif total == position == 1:
+                yield Notice("no-test", f"{name}: one split allows no test of significance. Raise --repeats.")
 
 
 def _standings(table: list[list[Result]]) -> list[Standing]:

@@ -1,20 +1,24 @@
 """The training and test rows of one evaluation, wherever the test rows come from."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
+from workbench.data.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.examples import Examples
-from workbench.runtime.errors import DataError, UsageError, counted
+from workbench.runtime.errors import UsageError, counted
 from workbench.runtime.notices import Notice
 from workbench.runtime.threads import parallel_map
+from workbench.validation.metrics import Outcome
 from workbench.workflows.problem import Data, Problem, row_names
-from workbench.workflows.protocol import Protocol, examples_like, open_like
+from workbench.workflows.protocol import Protocol
+
+if TYPE_CHECKING:
+    from workbench.workflows.held_out import TestRows
 
 Result = TypeVar("Result")
 
@@ -26,7 +30,7 @@ class Examination:
     notices: tuple[Notice, ...]
     table: Dataset | None = None
     """With a test file: its table as read, its rows in the training file's terms, and the model to test."""
-    test: Examples | None = None
+    test: "TestRows | None" = None
     model: Model | None = None
 
     @staticmethod
@@ -36,49 +40,24 @@ class Examination:
             return Examination(problem, protocol, tuple(notices))
         if protocol.split is not None or protocol.repeats > 1:
             raise UsageError("--test cannot go with --split or --repeats. Choose one way to evaluate.")
-        name = os.fspath(test) if isinstance(test, str | os.PathLike) else "the test table"
-        like = [
-            each
-            for column, each in enumerate(problem.data.attributes)
-            if column not in problem.left_out or column == problem.id
-        ]
-        table = replace(open_like(test, like, replace(problem.reading, types={}, verbatim=())), name=name)
-        return Examination(problem, protocol, (), table)
+        from workbench.workflows.held_out import read_test_file
+
+        return Examination(problem, protocol, (), read_test_file(problem, test))
 
     def of(self, scheme: Classifier | None) -> "Examination":
         """Ready to run. A test file needs only the columns that the model of `scheme` uses; with no scheme, all."""
         if self.table is None:
             return self
-        problem, train, table, name = self.problem, self.problem.learnable, self.table, self.table.name
+        from workbench.workflows.held_out import TestRows
+
+        train = self.problem.learnable
         model = scheme.fit(train) if scheme else None
-        used = model.uses(train.width) if model else np.ones(train.width, bool)
-        rows = examples_like(table, train.attributes, used, train.target, labelled=True)
-        notices = list(rows.source.notices)
-        if not rows.is_usable.any():
-            raise DataError(
-                f"No row of {name} has a known value of the class {train.target.name!r}. To predict, "
-                "use --save and wb predict."
-            )
-        if unlabelled := int(np.isnan(rows.y).sum()):
-            notices.append(
-                Notice(
-                    "unlabelled", f"Left out {counted(unlabelled, 'row')} of {name} with no known value of the class."
-                )
-            )
-        if np.array_equal(rows.y, problem.examples.y, equal_nan=True) and np.array_equal(
-            rows.x[used], problem.examples.x[used], equal_nan=True
-        ):
-            notices.append(
-                Notice(
-                    "optimistic",
-                    f"This score is optimistic: {name} holds the training rows. Leave out --test to cross-validate.",
-                )
-            )
-        return replace(self, notices=tuple(notices), test=rows.usable(), model=model)
+        test = TestRows.of(self.problem, self.table, model.uses(train.width) if model else np.ones(train.width, bool))
+        return replace(self, notices=test.notices, test=test, model=model)
 
     def __str__(self) -> str:
         if self.test is not None:
-            return f"testing on {self.test.source.name} ({counted(len(self.test), 'row')})"
+            return f"testing on {self.test.examples.source.name} ({counted(len(self.test.examples), 'row')})"
         group = self.problem.group
         return str(self.protocol) + (
             "" if group is None else f", grouped by {self.problem.data.attributes[group].name}"
@@ -99,6 +78,7 @@ class Examination:
             "repeats": self.protocol.repeats,
             "seed": None if method == "test" else self.protocol.seed,
             "split": self.protocol.split,
+            "test": self.test.fingerprint if self.test else None,
             "group": None if group is None else self.problem.data.attributes[group].name,
             "class": target.name,
             "labels": sorted(target.labels) if target.has_labels else None,
@@ -107,7 +87,7 @@ class Examination:
     def run(self, work: Callable[[Examples, Examples], Result]) -> dict[tuple[int, int], Result]:
         """`work(train, test)`, by repeat and fold."""
         if self.test is not None:
-            return {(0, 0): work(self.problem.learnable, self.test)}
+            return {(0, 0): work(self.problem.learnable, self.test.examples)}
         data = self.problem.examples
         results: dict[tuple[int, int], Result] = {}
         for repeat in range(repeats := self.protocol.repeats):
@@ -115,6 +95,10 @@ class Examination:
             done = parallel_map(lambda fold: work(*fold.of(data)), self.protocol.folds_of(data, repeat), label)
             results |= {(repeat, fold): result for fold, result in enumerate(done)}
         return results
+
+    def outcomes(self, predictions: Sequence[Floats], train: Examples, test: Examples) -> list[Outcome]:
+        found = Outcome.of_each(predictions, train, test)
+        return [each.with_labels(self.test.target) for each in found] if self.test else found
 
     def row_names(self) -> tuple[str, list[str | None]]:
         """Of the table that the test rows come from."""

@@ -32,6 +32,8 @@ def bounds(minima: Sequence[str], maxima: Sequence[str], target: Attribute) -> l
     for text, is_minimum in [*((each, True) for each in minima), *((each, False) for each in maxima)]:
         name, bound = _split(text, "--min" if is_minimum else "--max")
         gates.append(Gate(Metric.parse(name, target), bound, is_minimum))
+        if not is_minimum:
+            _refuse_percentage(gates[-1].metric, bound)
     return gates
 
 
@@ -42,12 +44,13 @@ class Baseline:
     path: str
     setup: Mapping[str, object]
     evaluation: Mapping[str, Any]
+    rows: int
 
     @staticmethod
     def read(path: PathLike) -> "Baseline":
         try:
             report = json.loads(Path(path).read_bytes())
-            return Baseline(str(path), dict(report["setup"]), dict(report["evaluation"]))
+            return Baseline(str(path), dict(report["setup"]), dict(report["evaluation"]), int(report["data"]["rows"]))
         except OSError as error:
             raise DataError(f"Cannot read the baseline {path}: {error.strerror}.") from None
         except (ValueError, LookupError, TypeError, RecursionError):
@@ -72,6 +75,7 @@ class Baseline:
         for text in drops or ["0"]:
             name, drop = _split(text, "--max-drop")
             wanted = Metric.parse(name or metric, target)
+            _refuse_percentage(wanted, drop)
             before = self._figure(wanted)
             gates.append(Gate(wanted, before - wanted.sign * drop, wanted.sign > 0, before))
         return gates
@@ -84,6 +88,13 @@ class Baseline:
             return math.nan if figures[metric.name] is None else float(figures[metric.name])
         except (LookupError, TypeError, ValueError):
             raise DataError(f"The baseline {self.path} has no figure for {metric}.") from None
+
+
+def _refuse_percentage(metric: Metric, number: float) -> None:
+    if metric.is_share and number > 1:
+        raise UsageError(
+            f"{metric} is a fraction, so a gate of {number:g} could never fail. Did you mean {number / 100:g}?"
+        )
 
 
 def _split(text: str, flag: str) -> tuple[str | None, float]:

@@ -15,7 +15,7 @@ from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
 from workbench.workflows.pipeline import Pipeline
 from workbench.workflows.problem import Data, FileOptions
-from workbench.workflows.protocol import examples_like, open_like
+from workbench.workflows.second_file import examples_like, open_like
 
 
 @dataclass(frozen=True, eq=False)

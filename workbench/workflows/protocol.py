@@ -1,20 +1,15 @@
 """How a classifier is tested: by cross-validation, on a split, or on a second file."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from workbench.data.arrays import Mask
-from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
-from workbench.data.files.options import ReadOptions
 from workbench.runtime.errors import DataError, UsageError, counted, some_of
 from workbench.runtime.notices import Notice
 from workbench.validation.folds import Fold, cross_validation, most_folds, percentage_split
-from workbench.workflows.problem import Data, Problem, open_table, require_finite
+from workbench.workflows.problem import Problem
 
 REDUCED = "Reduced by wb select, which saw every row: cross-validating this file flatters. For an honest score, run:"
 
@@ -31,8 +26,8 @@ class Protocol:
     def __post_init__(self) -> None:
         if self.folds < 2 or not 1 <= self.repeats <= 10_000:
             raise UsageError("--folds must be at least 2, and --repeats from 1 to 10,000.")
-        if self.split is not None and not 0 < self.split < 100:
-            raise UsageError(f"--split is the percentage of rows to train on, between 0 and 100, not {self.split:g}.")
+        if self.split is not None and not 1 <= self.split < 100:
+            raise UsageError(f"--split is the percentage of rows to train on, such as 66, not {self.split:g}.")
 
     def __str__(self) -> str:
         method = (
@@ -84,23 +79,3 @@ def optimism(problem: Problem) -> list[Notice]:
         for said, command in pairwise(problem.data.comments)
         if said == REDUCED
     ]
-
-
-def open_like(source: Data, attributes: Sequence[Attribute], options: ReadOptions) -> Dataset:
-    """A second table, read with the types of the first."""
-    unnamed = options.header is None and all(re.fullmatch(r"att\d+", each.name) for each in attributes)
-    table = open_table(source, replace(options, like=attributes))
-    if unnamed and attributes and not {each.name for each in attributes} & set(table.names):
-        return open_table(source, replace(options, like=attributes, header=False))
-    return table
-
-
-def examples_like(
-    table: Dataset, attributes: Sequence[Attribute], used: Mask, target: Attribute, labelled: bool
-) -> Examples:
-    """A second table in the terms of a model with these predictors. Its notices are those of `source`."""
-    from workbench.data.align import align
-
-    aligned = align(table, [*attributes, target], [*used.tolist(), labelled])
-    require_finite(aligned, range(len(aligned.attributes)), table.name)
-    return Examples.of(aligned)

@@ -179,7 +179,7 @@ def _assess(scheme: Classifier, examination: Examination) -> Assessment:
             (tuning.scheme.part("classifier") if tuning else pipeline.classifier).fit(train).predict(test),
             np.tile(prior(train), (len(test), 1)),
         ]
-        return Outcome.of_each(predictions, train, test), _chosen(choice, train.width)
+        return examination.outcomes(predictions, train, test), _chosen(choice, train.width)
 
     outcomes, chosen = zip(*examination.run(examine).values(), strict=True)
     shares = np.mean(chosen, axis=0)

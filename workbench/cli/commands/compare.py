@@ -12,9 +12,9 @@ from workbench.workflows.compare import compare
 
 @click.command("compare")
 @shared.data(nargs=-1, required=True)
-@shared.scheme("classifier", "A classifier; repeatable.", "classifiers", multiple=True)
-@shared.scheme("evaluator", "An evaluator, or none; repeatable.", "evaluators", multiple=True)
-@shared.scheme("search", "A search, for the evaluators that it fits; repeatable.", "searches", multiple=True)
+@shared.scheme("classifier", "A classifier; repeatable.", "classifiers")
+@shared.scheme("evaluator", "An evaluator, or none; repeatable.", "evaluators")
+@shared.scheme("search", "A search, for the evaluators that it fits; repeatable.", "searches")
 @shared.LIMITS
 @click.option("--metric", metavar="NAME", help="What to compare.  [default: accuracy, or rmse for a numeric class]")
 @click.option(

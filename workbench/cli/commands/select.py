@@ -12,7 +12,7 @@ from workbench.workflows.select import select
 
 @click.command("select")
 @shared.data()
-@shared.scheme("evaluator", "What attributes are worth; see `wb list`.", default="cfs", show_default=True)
+@shared.scheme("evaluator", "What attributes are worth; see `wb list`.  [default: cfs]", default="cfs")
 @shared.scheme("search", "Which to try.  [default: ranker or bestfirst, whichever fits]")
 @shared.scheme("classifier", "Also score the selection with this classifier, selecting anew inside each fold.")
 @shared.LIMITS
