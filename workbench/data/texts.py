@@ -1,5 +1,7 @@
 """Stored values as people write them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from workbench.data.arrays import Floats
@@ -19,7 +21,7 @@ def number_texts(numbers: Floats, missing: str) -> list[str]:
 
 def plain_values(attribute: Attribute, values: Floats) -> list[str | float | None]:
     """Labels and dates as text, numbers as they are, None for missing."""
-    cells: list[str] | list[float] = values.tolist()
+    cells: Sequence[str | float] = values.tolist()
     if attribute.has_labels:
         labels = (*attribute.labels, "")
         cells = [labels[code] for code in np.nan_to_num(values, nan=-1).astype(np.intp).tolist()]

@@ -36,7 +36,7 @@ def labels_are_own(attribute: Attribute, values: Floats) -> bool:
     return (
         len(known) >= 5
         and len(attribute.labels) >= enough
-        and np.count_nonzero(np.bincount(known.astype(int))) >= enough
+        and int(np.count_nonzero(np.bincount(known.astype(int)))) >= enough
     )
 
 

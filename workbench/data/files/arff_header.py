@@ -31,7 +31,7 @@ def read_header(source: Source) -> Header:
     attributes: dict[str, Attribute] = {}
     for number, line in enumerate(lines, 1):
         try:
-            words = tokens(line)
+            words = _words(line)
             keyword = words[0].lower() if words else ""
             if keyword == "@attribute":
                 attribute = _declared(words[1:])
@@ -53,6 +53,15 @@ def read_header(source: Source) -> Header:
             len(lines), "the file ends without @data. Put that line between the attributes and the rows."
         )
     return Header(relation or stem(source.name), list(attributes.values()), tuple(comments), data.end())
+
+
+def _words(line: str) -> list[str]:
+    try:
+        return tokens(line)
+    except ValueError:
+        if line.lstrip().lower().startswith("@relation"):  # an open quote does no harm in the title
+            return tokens(re.sub("['\"]", "", line))
+        raise
 
 
 def _declared(words: list[str]) -> Attribute:

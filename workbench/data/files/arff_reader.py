@@ -7,11 +7,14 @@ import numpy as np
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.files.arff_header import parse_weight, read_header
 from workbench.data.files.arff_tokens import VALUE, quote, tokens, unquote
-from workbench.data.files.columns import BadCellError, Reading, read_as, read_declared
+from workbench.data.files.columns import BadCellError, Reading, read_as, read_declared, require_numbers
 from workbench.data.files.options import ReadOptions
 from workbench.data.files.rows import SEPARATOR, Block, Table
 from workbench.data.files.source import Source, unix_lines
 from workbench.runtime.errors import counted
+
+_EPOCH = "{0}"
+"""Stands for a date that a sparse row leaves out. No value can be spelt so."""
 
 
 def read_arff(source: Source, options: ReadOptions) -> Dataset:
@@ -26,7 +29,7 @@ def read_arff(source: Source, options: ReadOptions) -> Dataset:
     }
     table = Table(source.name, Block(source.text, header.end, len(source.text), b",", b"%"), len(attributes))
     rewriter = _Rewriter(source, header.attributes, table.values.shape[1])
-    as_text = np.array([retyped.get(column, each).kind != "numeric" for column, each in enumerate(attributes)])
+    as_text = np.array([column in retyped or each.kind != "numeric" for column, each in enumerate(attributes)])
     table.scan(as_text, rewriter.repair)
     texts = table.texts()
     # Infinities and quoted numbers are rare enough to be read as text, in a second pass.
@@ -56,7 +59,15 @@ def _read_column(declared: Attribute, retyped: Attribute | None, cells: list[byt
     texts = [None if cell == b"?" else text for cell, text in zip(cells, said, strict=True)]
     if declared.kind == "nominal" and (retyped is None or retyped.has_labels):
         return read_declared(replace(declared, kind=(retyped or declared).kind), texts)
-    return read_as(retyped or declared, texts)
+    if retyped is None and declared.kind == "numeric":
+        require_numbers(declared, texts)
+    if _EPOCH.encode() not in cells:
+        return read_as(retyped or declared, texts)
+    omitted = cells.index(_EPOCH.encode())
+    texts[omitted] = None
+    attribute, values = read_as(retyped or declared, texts)
+    values[omitted] = values[omitted] if attribute.has_labels else 0.0
+    return attribute, values
 
 
 class _Rewriter:
@@ -121,4 +132,4 @@ def _omitted(attribute: Attribute) -> str:
     """What a sparse row means by leaving an attribute out."""
     if attribute.kind == "nominal":
         return quote(attribute.labels[0]) if attribute.labels else "?"
-    return {"numeric": "0", "string": "''", "date": "?"}[attribute.kind]
+    return {"numeric": "0", "string": "''", "date": _EPOCH}[attribute.kind]

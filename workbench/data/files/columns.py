@@ -1,11 +1,13 @@
 """What the texts of one column mean, once its type is known. None is a missing value."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute
 from workbench.data.files import dates
 from workbench.data.files.rows import parse_number
@@ -38,13 +40,23 @@ def read_as(attribute: Attribute, texts: Texts, number: Callable[[str], float | 
         return read_dates(attribute, texts)
     values = [math.nan if text is None or is_missing_word(text) else number(text) for text in texts]
     if None in values:
-        bad = values.index(None)
-        raise BadCellError(
-            bad,
-            f"{texts[bad]!r} is not a number, but {attribute.name!r} is numeric. "
-            f"Correct it, write ? if it is missing, or pass --type '{attribute.name}=nominal'.",
-        )
+        raise _not_a_number(attribute, texts, values.index(None))
     return attribute, [value for value in values if value is not None]
+
+
+def require_numbers(attribute: Attribute, texts: Texts) -> None:
+    """ARFF has one sign for a missing value, so there a word such as NA is a fault."""
+    for position, text in enumerate(texts):
+        if text and text != "?" and parse_number(text) is None:
+            raise _not_a_number(attribute, texts, position)
+
+
+def _not_a_number(attribute: Attribute, texts: Texts, position: int) -> BadCellError:
+    return BadCellError(
+        position,
+        f"{texts[position]!r} is not a number, but {attribute.name!r} is numeric. "
+        f"Correct it, write ? if it is missing, or pass --type '{attribute.name}=nominal'.",
+    )
 
 
 def read_declared(attribute: Attribute, texts: Texts) -> Reading:
@@ -65,12 +77,24 @@ def read_dates(attribute: Attribute, texts: Texts) -> Reading:
         return attribute, [math.nan] * len(texts)
     first = next(iter(given))
     cells = [given.get(position, "") for position in range(len(texts))]
-    patterns = list(dates.spellings(given[first], pattern)) if pattern in (None, "dmy", "mdy") else [str(pattern)]
-    try:
-        readings = {each: dates.parse(cells, each) for each in patterns or [dates.ISO]}
-    except ValueError:
-        raise BadCellError(first, f"cannot read {name!r} by the date pattern {pattern!r}. Try yyyy-MM-dd.") from None
-    misfits = {each: [at for at in given if math.isnan(values[at])] for each, values in readings.items()}
+    patterns = [str(pattern)]
+    if pattern in (None, "dmy", "mdy"):
+        spellings = (list(dates.spellings(text, pattern)) for text in itertools.islice(given.values(), 5))
+        patterns = next(filter(None, spellings), [])
+        if patterns:  # pandas would take a stray 2023 among ISO dates for New Year's Day
+            cells = ["" if cell.isdecimal() else cell for cell in cells]
+    elif pattern and pattern.startswith("yyyy-MM-dd"):
+        patterns.append(dates.ISO)  # files often give more or less of the time than they declare, and WEKA lets them
+    readings: dict[str, Floats] = {}
+    misfits: dict[str, list[int]] = {}
+    for each in patterns or [dates.ISO]:
+        try:
+            readings[each] = dates.parse(cells, each)
+        except ValueError:
+            raise BadCellError(first, f"cannot read {name!r} by the date pattern {each!r}. Try yyyy-MM-dd.") from None
+        misfits[each] = [at for at in given if math.isnan(readings[each][at])]
+        if not misfits[each] and each in (pattern, dates.ISO):
+            break  # nothing to swap
     best = min(misfits, key=lambda each: len(misfits[each]))
     if misfits[best]:
         bad = misfits[best][0]

@@ -5,13 +5,14 @@ import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from workbench.data.files.csv_numbers import looks_numeric
 from workbench.data.files.rows import LINE_BREAK, SEPARATOR, VERBATIM, Block
-from workbench.data.files.source import unix_lines
+from workbench.data.files.source import LARGEST_TEXT, unix_lines
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -24,8 +25,6 @@ class Dialect:
     """WEKA writes single quotes, with backslashes for escapes."""
     quotes_text: bool = False
     """As R does, so that a bare NA is no text."""
-    quotes_all: bool = False
-    """Then quotes say nothing about a cell."""
 
     def reader(self, lines: Iterable[str], strict: bool) -> "Reader":
         escape = "\\" if self.quote == "'" else None
@@ -34,6 +33,7 @@ class Dialect:
             lines = (re.sub(r"\\(.)", lambda match: signs.get(match[1], match[0]), line) for line in lines)
         if self.separator == " ":
             lines = (line.strip() + "\n" for line in lines)
+        csv.field_size_limit(LARGEST_TEXT - 1)  # by default a cell cannot hold a long document
         return csv.reader(
             lines,
             delimiter=self.separator,
@@ -55,34 +55,36 @@ class QuoteError(Exception):
         self.line = line
 
 
-def records(head: str, dialect: Dialect) -> Iterator[Record]:
-    """The first rows, read leniently: faults are reported when the whole file is read."""
-    reader, line = dialect.reader(io.StringIO(head, newline=""), strict=False), 0
+def records(head: str, dialect: Dialect) -> list[Record]:
+    """The first rows that hold something, read leniently: faults are reported when the whole file is read."""
+    reader, line, found = dialect.reader(io.StringIO(head, newline=""), strict=False), 0, []
     with suppress(csv.Error):
         for cells in itertools.islice(reader, 500):
-            yield Record([cell if cell.strip() else "" for cell in cells], line + 1, reader.line_num)
+            if any(map(str.strip, cells)):
+                found.append(Record([cell if cell.strip() else "" for cell in cells], line + 1, reader.line_num))
             line = reader.line_num
+    return found
 
 
 def sniff(head: str, text: bytes, separator: str | None) -> Dialect:
-    """The separator that gives most rows one width. Commas and blanks, common inside cells, lose a tie."""
+    """The separator that gives most rows one width. Blanks part cells only where no sign does."""
     if separator:
         return Dialect(separator, _quote(text, separator))
-
-    def regularity(dialect: Dialect) -> tuple[float, bool]:
-        rows = [row.cells for row in records(head, dialect) if any(row.cells)]
-        widths = [len(cells) for cells in rows[len(rows) // 4 :]]
-        width, times = Counter(widths).most_common(1)[0] if widths else (1, 0)
-        if dialect.separator == " " and (times < len(widths) or not re.search(r"\d +[-\d]|\" +\"", head)):
-            return 0, False
-        return (round(times / len(widths), 1), len(rows[0]) == width) if width > 1 else (0, False)
-
+    if re.match(r'"[^"\r\n]*"( +"[^"\r\n]*")+ *[\r\n]', head):  # R's write.table, whose cells may hold any of the signs
+        return Dialect(" ")
     candidates = [Dialect(sign, _quote(text, sign)) for sign in "\t;|," if sign in head]
-    scores = {dialect: regularity(dialect) for dialect in candidates}
-    best = max(scores, key=lambda dialect: scores[dialect], default=None)
-    if best and scores[best][0]:
-        return best
-    return Dialect(" ") if " " in head and regularity(Dialect(" "))[0] else Dialect(",", _quote(text, ","))
+    fits = {dialect: fit for dialect in candidates if (fit := _fit(head, dialect))}
+    if fits:
+        return max(fits, key=fits.__getitem__)  # the comma, common inside cells, loses a tie
+    return Dialect(" ") if _is_parted_by_blanks(head) else Dialect(",", _quote(text, ","))
+
+
+def usual_width(rows: list[Record]) -> tuple[int, float]:
+    """The commonest number of cells below any titles, and the share of those rows that has it."""
+    widths = [len(row.cells) for row in rows[len(rows) // 4 :]]
+    counts = Counter(reversed(widths))  # in a tie the lower rows win
+    width = max(counts, key=counts.__getitem__, default=0)
+    return width, counts[width] / max(1, len(widths))
 
 
 def plain_rows(text: bytes, dialect: Dialect, skipped_lines: int) -> Block:
@@ -93,15 +95,13 @@ def plain_rows(text: bytes, dialect: Dialect, skipped_lines: int) -> Block:
     if text.find(dialect.quote.encode(), start) < 0 and dialect.separator != " ":
         start, text = len(unix_lines(text[:start])), unix_lines(text)
         return Block(text, start, len(text), dialect.separator.encode())
-    body = text[start:] if dialect.quotes_all else _mark_verbatim(text[start:], dialect)
     try:
-        plain = _unquoted(body, dialect, skipped_lines)
+        plain = _unquoted(_mark_verbatim(text[start:], dialect), dialect, skipped_lines)
     except QuoteError:
-        # Python's strict reader refuses blanks after a closing quote, and its lenient one misses an unclosed quote.
-        cell = (
-            rf"((?<![^{re.escape(dialect.separator)}\r\n]) *(?:{dialect.quote}[^{dialect.quote}]*+{dialect.quote})++) *"
-        )
-        plain = _unquoted(re.sub(cell.encode(), rb"\1", body), dialect, skipped_lines)
+        if not (dialect.quotes_text and b'\\"' in text):
+            raise
+        # R's write.table writes a quote inside a cell as \".
+        plain = _unquoted(_mark_verbatim(text[start:].replace(b'\\"', b'""'), dialect), dialect, skipped_lines)
     return Block(plain, 0, len(plain), SEPARATOR)
 
 
@@ -110,24 +110,60 @@ def cell_text(cell: bytes) -> tuple[str, bool]:
     return cell.replace(VERBATIM, b"").replace(LINE_BREAK, b"\n").decode(), VERBATIM in cell
 
 
+def _fit(head: str, dialect: Dialect) -> tuple[float, int, int] | None:
+    """How regular the lower rows are, how many rows in all are like them, and how many numbers come apart."""
+    rows = records(head, dialect)
+    width, share = usual_width(rows)
+    if width < 2:
+        return None
+    alike = sum(len(row.cells) == width for row in rows)
+    return round(share, 1), alike, sum(map(looks_numeric, rows[-1].cells[:300]))
+
+
+def _is_parted_by_blanks(head: str) -> bool:
+    """Blanks are common inside cells, so every row must agree, and some numbers or quotes must stand side by side."""
+    if not re.search(r'\d +[-\d"]|" +[-\d"]', head) or not (rows := records(head, Dialect(" "))):
+        return False
+    width, share = usual_width(rows[1:] or rows)
+    lacks_one_name = width > 2 and len(rows[0].cells) == width - 1
+    return share == 1 and width > 1 and (len(rows[0].cells) == width or lacks_one_name or width > 4)
+
+
 def _quote(text: bytes, separator: str) -> str:
-    """Single only if every cell that opens with one closes with one, and none opens with a double quote."""
+    """Single only if every cell that opens with one closes with one, and no other has a backslash or double quotes."""
     if b"'" not in text:
         return '"'
-    opening = rf"(?<![^{re.escape(separator)}\r\n].)"
-    single = re.findall(rf"""'{opening}((?:[^'\\\r\n]|\\.)*+'(?=[{re.escape(separator)}\r\n]))?""".encode(), text)
-    rest = re.sub(rb"'(?:[^'\\\r\n]|\\.)*+'", b"x", text) if single and all(single) else None
-    return "'" if rest is not None and not re.search(f'"{opening}'.encode(), rest) else '"'
+    edge = re.escape(separator) + r"\r\n"
+    opens_cell = rf"(?<![^{edge}].)"
+    rest, cells = re.subn(rf"""'{opens_cell}(?:[^'\\\r\n]|\\.)*+'(?=[{edge}])""".encode(), b"x", text)
+    return "'" if cells and b"\\" not in rest and not re.search(f"""['"]{opens_cell}""".encode(), rest) else '"'
 
 
 def _mark_verbatim(body: bytes, dialect: Dialect) -> bytes:
-    """Mark what only its quotes tell apart: "?" and "NA" from missing values, and blanks at a cell's ends from padding."""
+    """Mark what only its quotes tell apart: "?" and "NA" from missing values, and blanks at a cell's ends from padding.
+
+    Padding after a closing quote, which Python's strict reader refuses, is dropped on the way.
+    """
     quote, edge = dialect.quote, re.escape(dialect.separator) + r"\r\n"
-    blank = rf"[^\S{re.escape(dialect.separator)}]"
-    opening = rf"{quote}(?<![^{edge}].)(?=(?:NA|\?){quote}|{blank}(?!{blank}*(?:[{edge}]|$))|{blank}+{quote})"
-    closing = rf"{quote}(?<=[^{edge}]{blank}.)(?=[{edge}])"
-    body = re.sub(opening.encode(), quote.encode() + VERBATIM, body)
-    return re.sub(closing.encode(), VERBATIM + quote.encode(), body)
+    inside = '(?:[^"]++|"")*+' if quote == '"' else r"(?:[^'\\]++|\\.)*+"
+    bare = rf"[^{quote}{edge} ][^{edge}]*+"
+    ordinary = rf"{quote}(?!(?:NA|\?){quote})(?=[!-~]){inside}(?<=[!-~]){quote}(?=[{edge}])"
+    padding = "" if dialect.separator == " " else " *"
+    # One match passes over all cells up to the next unusual one, so few of them cost a call of `marked`.
+    up_to_unusual = rf"(?s)((?:[{edge} ]++|{bare}|{ordinary})*+)(?:{quote}({inside}){quote}{padding}|.*)"
+
+    def marked(match: re.Match[bytes]) -> bytes:
+        if match[2] is None:
+            return match[0]
+        mark = VERBATIM if needs_quotes_to_survive(match[2].decode()) else b""
+        return b"".join([match[1], quote.encode(), mark, match[2], mark, quote.encode()])
+
+    return re.sub(up_to_unusual.encode(), marked, body)
+
+
+def needs_quotes_to_survive(text: str) -> bool:
+    """Whether the text, as a bare cell, could be trimmed or taken for missing."""
+    return text in ("?", "NA") or any(end <= " " or end.isspace() for end in text[:1] + text[-1:])
 
 
 def _unquoted(body: bytes, dialect: Dialect, skipped_lines: int) -> bytes:

@@ -1,19 +1,22 @@
 """Where a CSV file's table is and how it is punctuated, judged from its first lines."""
 
-import csv
 import io
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from workbench.data.files.columns import is_missing_word
-from workbench.data.files.csv_dialect import Dialect, Record, records, sniff
+from workbench.data.files.csv_dialect import Dialect, Record, plain_rows, records, sniff, usual_width
 from workbench.data.files.csv_numbers import looks_numeric
 from workbench.data.files.dates import spellings
 from workbench.data.files.options import ReadOptions
 from workbench.data.files.source import Source
 from workbench.runtime.errors import DataError, counted
 from workbench.runtime.notices import Notice
+
+_MOST_TITLES = 50
+_COLUMNS_JUDGED = 300
 
 
 @dataclass(frozen=True)
@@ -29,49 +32,38 @@ class Layout:
 
 def find_layout(source: Source, options: ReadOptions) -> Layout:
     head = _head(source.text)
-    announced = re.match(r'"?sep=(.)"?[^\w\r\n]*(\r\n?|\n)', head, re.IGNORECASE)
+    announced = re.match(r'"?sep=([,;:|\t ^~])"?[^\w\r\n]*(\r\n?|\n)', head, re.IGNORECASE)
     head = announced[2] + head[announced.end() :] if announced else head
     dialect = sniff(head, source.text, options.separator or (announced and announced[1]) or None)
-    rows = [row for row in records(head, dialect) if any(row.cells)]
+    rows = records(head, dialect)
     if not rows:
-        line = next((number for number, text in enumerate(head.splitlines(), 1) if dialect.quote in text), None)
-        raise unclosed_quote(source, line) if line else DataError(f"{source.name} is empty.")
-    width = Counter(len(row.cells) for row in rows[len(rows) // 4 :]).most_common(1)[0][0]
-    notices = []
+        raise DataError(f"{source.name} is empty.")
+    width, notices = usual_width(rows)[0], []
     if titles := _count_titles(rows, width, options.header):
         skipped = counted(rows[titles].first_line - 1, "line")
         notices.append(Notice("title-rows", f"Skipped {skipped} above the table in {source.name}."))
-    first, *body = rows[titles:]
+    first, body = rows[titles], [row.cells for row in rows[titles + 1 :]]
     lines = io.StringIO(head, newline="").readlines()
-    quoted = [_quoted_cells(lines[row.first_line - 1], dialect) for row in (first, *body[:20])]
-    named_in_quotes = all(quoted[0]) and not all(map(all, quoted))
+    if first.last_line > first.first_line:  # an open quote may have swallowed rows; if so, this raises QuoteError
+        plain_rows("".join(lines[: first.last_line]).encode(), dialect, first.first_line - 1)
+    quoting = _quoting(lines, rows[titles : titles + 20], dialect)
+    dialect = replace(dialect, quotes_text=quoting.of_text)
     has_header = options.header
     if has_header is None:
-        has_header = named_in_quotes or not _is_data(first.cells, [row.cells for row in body])
-        if not has_header:
-            message = f"{source.name} seems to have no header, so its columns are att1, att2 and so on. If it has, pass --header."
-            notices.append(Notice("no-header", message))
-    text_is_quoted = all(mark or _is_value(cell) for mark, cell in zip(quoted[0], first.cells, strict=False))
-    dialect = replace(dialect, quotes_text=text_is_quoted and any(quoted[0]), quotes_all=all(map(all, quoted)))
+        names_are_known = bool(options.like) and {each.name for each in options.like} <= set(first.cells)
+        has_header = quoting.marks_header or names_are_known or not _is_data(first.cells, body)
+        notices += _header_guess(source.name, has_header, [] if quoting.marks_header else first.cells, body)
     if not has_header:
-        return Layout(dialect, [""] * width, first.first_line - 1, [row.cells for row in (first, *body)], notices)
-    names = first.cells if named_in_quotes else [cell.strip() for cell in first.cells]
+        return Layout(dialect, [""] * width, first.first_line - 1, [first.cells, *body], notices)
+    names = first.cells if quoting.of_first_row else [cell.strip() for cell in first.cells]
     names = names[: max(width, _extent(names))]
-    if len(names) == width - 1 and named_in_quotes and all(marks[0] for marks in quoted) and body[0].cells[-1]:
+    if len(names) == width - 1 and (quoting.of_first_row or dialect.separator in "\t ") and _has_row_names(body):
         names = ["", *names]  # R's write.table gives its row names no heading
     for name, times in Counter(filter(None, names)).most_common(1):
         if times > 1:
             advice = "Rename one, or pass --no-header if this line holds values."
             raise source.error(first.first_line, f"{times} columns are called {name!r}. {advice}")
-    return Layout(dialect, names, first.last_line, [row.cells for row in body], notices)
-
-
-def unclosed_quote(source: Source, line: int) -> DataError:
-    return source.error(
-        line,
-        f"a quoted cell does not end with a quote before the next separator (or is longer than "
-        f'{csv.field_size_limit():,} characters). Close the quote, and write "" for a quote inside a cell.',
-    )
+    return Layout(dialect, names, first.last_line, body, notices)
 
 
 def _head(text: bytes) -> str:
@@ -82,11 +74,39 @@ def _head(text: bytes) -> str:
     return text[: text.find(b"\n", max(end - 1, 2**16)) + 1 or None].decode()
 
 
-def _quoted_cells(line: str, dialect: Dialect) -> list[bool]:
-    """For each cell of the line that is not empty, whether it is in quotes."""
-    quote, separator = dialect.quote, re.escape(dialect.separator)
-    cells = re.findall(rf"(?:{quote}[^{quote}]*(?:{quote}|$))+|[^{separator}\s][^{separator}]*", line)
-    return [cell[0] == quote for cell in cells] or [False]
+class _Quoting(NamedTuple):
+    of_first_row: bool
+    of_text: bool
+    """Whatever is bare is a number, a date or one of R's constants."""
+    marks_header: bool
+    """The first row is all in quotes, and some cell below is not."""
+
+
+def _quoting(lines: list[str], rows: list[Record], dialect: Dialect) -> _Quoting:
+    quote, edge = dialect.quote, re.escape(dialect.separator) + r"\r\n"
+    inside = rf'(?:\\"(?![{edge}"])|[^"]|"")*+' if quote == '"' else r"(?:[^'\\]|\\.)*+"
+    cell = re.compile(rf"{quote}{inside}{quote}?|([^{edge}\s][^{edge}]*)")
+    texts = ["".join(lines[row.first_line - 1 : row.last_line]) for row in rows]
+    if quote not in texts[0]:
+        return _Quoting(False, False, False)
+    bare = [[found for found in cell.findall(text)[:_COLUMNS_JUDGED] if found] for text in texts]
+    of_text = all(found in ("TRUE", "FALSE") or _is_value(found) for row in bare for found in row)
+    return _Quoting(not bare[0], of_text, not bare[0] and any(bare))
+
+
+def _header_guess(name: str, has_header: bool, first: list[str], body: list[list[str]]) -> list[Notice]:
+    if not has_header:
+        message = f"{name} seems to have no header, so its columns are att1, att2 and so on. If it has, pass --header."
+        return [Notice("no-header", message)]
+    if first and not _value_columns(body) and any(_recurring(first, body)):
+        message = f"The first row of {name} is taken for names, though part of it comes again below."
+        return [Notice("doubtful-header", f"{message} If it holds values, pass --no-header.")]
+    return []
+
+
+def _has_row_names(body: list[list[str]]) -> bool:
+    """Whether rows that are one cell wider than the header are so at the front, rather than at the end."""
+    return len({row[0] for row in body}) == len(body) and any(row[-1] for row in body)
 
 
 def _extent(cells: list[str]) -> int:
@@ -95,45 +115,83 @@ def _extent(cells: list[str]) -> int:
 
 
 def _count_titles(rows: list[Record], width: int, header: bool | None) -> int:
-    """Titles and notes are short rows above a row that is plainly a header."""
-    extents = Counter(_extent(row.cells) for row in rows[len(rows) // 4 :][:100])
-    full = max(extents, key=lambda extent: (extents[extent] > len(rows[:100]) // 4, extent))
-    count = next(
-        (i for i, row in enumerate(rows) if _extent(row.cells) >= full and not row.cells[0].startswith("# ")), 0
-    )
-    lone = next((i for i, row in enumerate(rows) if _extent(row.cells) > 1), 0)
-    for titles in (count, min(lone, count)):
-        if not 0 < titles < len(rows) - 1 or titles > 50:
-            continue
-        first, body = rows[titles], [row.cells for row in rows[titles + 1 :]]
-        is_header = not _is_data(first.cells, body)
-        set_apart = first.first_line > rows[titles - 1].last_line + 1 or rows[0].cells[0].startswith("#")
-        if is_header and (titles <= lone or set_apart or _value_columns(body, width)):
-            return titles
-        if titles <= lone and (set_apart or header is False or width > 2):
-            return titles
+    """How many rows are titles and notes. In doubt none: a refusal is better than a lost row."""
+    extents = [_extent(row.cells) for row in rows[:100]]
+    counts = Counter(extents[len(extents) // 4 :])
+    full = max(counts, key=lambda extent: (counts[extent] > len(extents) // 4, extent))
+    starts = range(min(len(rows) - 1, _MOST_TITLES + 1))
+    first_full = next((i for i in starts if extents[i] >= full and not rows[i].cells[0].startswith("# ")), 0)
+    lone_cells = min(first_full, next((i for i in starts if extents[i] > 1), first_full))
+    after_gaps = [i for i in starts[1:] if _follows_gap(rows, i) and not _follows_gap(rows, i + 1)]
+
+    def below(start: int) -> list[list[str]]:
+        return [row.cells for row in rows[start + 1 :]]
+
+    def is_header(start: int) -> bool:
+        return not _is_data(rows[start].cells, below(start))
+
+    def is_set_apart(start: int) -> bool:
+        return _follows_gap(rows, start) or rows[0].cells[0].startswith("#")
+
+    # Notes as wide as the table: it starts after an empty line, with words above all its numbers.
+    for start in after_gaps:
+        if start > first_full and extents[start] >= full and is_header(start):
+            columns = _value_columns(below(start))
+            heads_numbers = columns and not any(_is_value(_cell(rows[start].cells, i)) for i in columns)
+            has_no_rows_above = not any(
+                _is_data(row.cells, below(start)) and not row.cells[0].endswith(":") for row in rows[1:start]
+            )
+            is_unlike_above = all(len(rows[i].cells) != width and extents[i] != full for i in range(start))
+            if (heads_numbers and has_no_rows_above) or is_unlike_above:
+                return start
+    # Short rows above a header.
+    if first_full and is_header(first_full) and (is_set_apart(first_full) or _value_columns(below(first_full))):
+        return first_full
+    # Single cells above any table. One directly above pairs could be the name of a column with decimal commas.
+    if lone_cells and (is_header(lone_cells) or is_set_apart(lone_cells) or header is False or width > 2):
+        return lone_cells
     return 0
+
+
+def _follows_gap(rows: list[Record], position: int) -> bool:
+    return rows[position].first_line > rows[position - 1].last_line + 1
+
+
+def _cell(row: list[str], column: int) -> str:
+    return row[column] if column < len(row) else ""
 
 
 def _is_value(cell: str) -> bool:
     return is_missing_word(cell) or looks_numeric(cell) or any(spellings(cell))
 
 
-def _value_columns(body: list[list[str]], width: int) -> list[int]:
-    """The columns that hold numbers or dates, among the first few hundred."""
-    columns = [
-        [row[i] for row in body[:30] if i < len(row) and not is_missing_word(row[i])] for i in range(min(width, 300))
-    ]
-    return [i for i, cells in enumerate(columns) if cells and all(map(_is_value, cells))]
+def _value_columns(body: list[list[str]]) -> list[int]:
+    """The columns that hold only numbers or dates; failing that, those that mostly do."""
+    shares = {}
+    for column in range(min(max(map(len, body[:30]), default=0), _COLUMNS_JUDGED)):
+        if cells := [_cell(row, column) for row in body[:30] if not is_missing_word(_cell(row, column))]:
+            shares[column] = sum(map(_is_value, cells)) / len(cells)
+    least = 1 if 1 in shares.values() else 0.6
+    return [column for column, share in shares.items() if share >= least]
+
+
+def _recurring(first: list[str], body: list[list[str]]) -> list[bool]:
+    """For each cell of the first row that holds something, whether it comes again in its column."""
+    cells = enumerate(first[:_COLUMNS_JUDGED])
+    return [any(_cell(row, i) == cell for row in body) for i, cell in cells if not is_missing_word(cell)]
 
 
 def _is_data(first: list[str], body: list[list[str]]) -> bool:
     """Whether a first row holds values rather than names."""
     if not body:
         return all(map(looks_numeric, first))
-    if columns := _value_columns(body, len(first)):
-        above = [first[i] for i in columns]
-        return all(map(_is_value, above)) and any(cell and (cell == "?" or not is_missing_word(cell)) for cell in above)
-    # Nothing but text: values come again further down, and names do not.
-    recurring = [any(i < len(row) and row[i] == cell for row in body) for i, cell in enumerate(first[:300]) if cell]
+    if not first[0] and len(body) > 1 and all(row[0] == str(count) for count, row in enumerate(body)):
+        return False  # the corner above pandas' index, whose columns may be numbered too
+    above = [_cell(first, column) for column in _value_columns(body)]
+    if not all(map(_is_value, above)):
+        return False
+    if any(cell.strip() == "?" or not is_missing_word(cell) for cell in above):
+        return True
+    # Only text is left to judge by: values come again further down, and names do not.
+    recurring = _recurring(first, body)
     return sum(recurring) > 0.6 * len(recurring)

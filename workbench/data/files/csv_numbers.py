@@ -8,7 +8,8 @@ from workbench.data.files.rows import parse_number
 _GROUPS = {".": ",", ",": "."}
 _SPELLINGS = {
     point: re.compile(
-        rf"[-+−]?(?:(?:[1-9]\d{{0,2}}(?:[{group}'’ \xa0\u202f]\d{{3}})+|0|[1-9]\d*)(?:[{point}]\d*)?|[{point}]\d+)(?:e[-+]?\d+)?"
+        rf"[-+−]?(?:(?:[1-9]\d{{0,2}}(?:[{group}'’ \xa0\u202f]\d{{3}})+|0|[1-9]\d*)"
+        rf"(?:[{point}]\d*)?|[{point}]\d+)(?:e[-+]?\d+)?"
         rf"|[-+]?inf(?:inity)?",
         re.IGNORECASE | re.ASCII,
     )
@@ -35,7 +36,7 @@ def looks_numeric(text: str) -> bool:
 
 def evident_points(texts: Iterable[str]) -> set[str]:
     """The decimal signs that these cells prove: those of the numbers that can be read in only one way."""
-    points = set()
+    points: set[str] = set()
     for text in texts:
         if "," in text or "." in text:
             readings = [point for point in _GROUPS if spelt_number(text, point) is not None]

@@ -1,6 +1,7 @@
 """Read CSV and TSV as people save them."""
 
 import itertools
+import re
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from workbench.data.arrays import Floats, Mask
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.files.columns import BadCellError, is_missing_word
 from workbench.data.files.csv_dialect import Dialect, QuoteError, cell_text, plain_rows
-from workbench.data.files.csv_layout import Layout, find_layout, unclosed_quote
+from workbench.data.files.csv_layout import Layout, find_layout
 from workbench.data.files.csv_numbers import evident_points, looks_numeric
 from workbench.data.files.csv_types import ColumnTyper
 from workbench.data.files.options import ReadOptions
@@ -18,16 +19,20 @@ from workbench.runtime.errors import counted
 from workbench.runtime.notices import Notice
 
 _MOST_DOUBTS = 10
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|average|mean|合计|总计):?")
 
 
 def read_csv(source: Source, options: ReadOptions) -> Dataset:
-    layout = find_layout(source, options)
     try:
+        layout = find_layout(source, options)
         rows = plain_rows(source.text, layout.dialect, layout.skipped_lines)
     except QuoteError as error:
-        raise unclosed_quote(source, error.line) from None
+        fault = "a quoted cell does not end with a quote before the next separator."
+        raise source.error(error.line, f'{fault} Close the quote, and write "" for a quote inside a cell.') from None
     typer = ColumnTyper(options.decimal or _decimal_sign(layout), options.decimal is not None)
-    table = Table(source.name, rows, len(layout.names), typer.point or ".", zeros_make_codes=True)
+    # Between commas 1.234 is no thousand, whatever a quoted "1,5" in another column suggests.
+    point = options.decimal or (typer.point if layout.dialect.separator != "," else None) or "."
+    table = Table(source.name, rows, len(layout.names), point, zeros_make_codes=True)
     texts = _scan(source, table, _seems_text(layout))
     kept, notices = _columns_with_data(layout.names, table, texts)
     names = _named(layout.names, kept)
@@ -50,6 +55,7 @@ def read_csv(source: Source, options: ReadOptions) -> Dataset:
         meanings[column] = dict(zip(cells, values, strict=True))
     table.settle(meanings)
     matrix = table.values[kept[0] : kept[-1] + 1] if kept[-1] - kept[0] == len(kept) - 1 else table.values[kept]
+    notices += _rounded_numbers(layout, dict(zip(kept, attributes, strict=True))) + _total_row(attributes[0], matrix[0])
     said = (*source.notices, *layout.notices, *notices)
     return Dataset(
         stem(source.name), tuple(attributes), matrix, np.ones(matrix.shape[1]), (), said, types_declared=False
@@ -57,7 +63,10 @@ def read_csv(source: Source, options: ReadOptions) -> Dataset:
 
 
 def _decimal_sign(layout: Layout) -> str | None:
-    evident = evident_points(itertools.islice(itertools.chain.from_iterable(layout.sample), 2000))
+    cells = list(itertools.islice(itertools.chain.from_iterable(layout.sample), 2000))
+    if layout.dialect.separator == "," and not any("," in cell for cell in cells):
+        return "."
+    evident = evident_points(cells)
     return evident.pop() if len(evident) == 1 else "." if layout.dialect.separator == "," else None
 
 
@@ -99,7 +108,7 @@ def _said(cell: bytes, dialect: Dialect) -> str | None:
     if verbatim:
         return text
     text = text.strip()
-    return None if text in ("", "?") or (text == "NA" and dialect.quotes_text and not dialect.quotes_all) else text
+    return None if text in ("", "?") or (text == "NA" and dialect.quotes_text) else text
 
 
 def _columns_with_data(names: list[str], table: Table, texts: dict[int, list[bytes]]) -> tuple[list[int], list[Notice]]:
@@ -124,6 +133,26 @@ def _columns_with_data(names: list[str], table: Table, texts: dict[int, list[byt
         notices.append(Notice("index-column", "Dropped the first column, which has no name and only counts the rows."))
         kept = kept[1:]
     return kept, notices
+
+
+def _rounded_numbers(layout: Layout, attributes: dict[int, Attribute]) -> list[Notice]:
+    """Long serial numbers lose digits as floats. The first rows show whether a column has them."""
+    for row in layout.sample[:5]:
+        for column, cell in enumerate(row):
+            if 15 < len(cell) < 100 and cell.isdecimal() and cell != f"{float(cell):.0f}":
+                attribute = attributes.get(column)
+                if attribute and attribute.kind == "numeric":
+                    message = f"{attribute.name!r} has numbers too long to keep exactly, such as {cell}."
+                    advice = f"If they are codes, pass --type '{attribute.name}=string'."
+                    return [Notice("long-numbers", f"{message} {advice}")]
+    return []
+
+
+def _total_row(first_column: Attribute, values: Floats) -> list[Notice]:
+    label = first_column.labels[-1] if first_column.labels else ""
+    if _TOTAL.fullmatch(label) and np.flatnonzero(values == len(first_column.labels) - 1).tolist() == [len(values) - 1]:
+        return [Notice("total-row", f"The last row, {label!r}, is read like any other. If it sums them up, remove it.")]
+    return []
 
 
 def _counts(values: Floats) -> bool:

@@ -1,5 +1,7 @@
 """The type of a CSV column that is not all plain numbers, from its distinct texts."""
 
+import itertools
+import re
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -16,6 +18,8 @@ from workbench.data.files.columns import (
 )
 from workbench.data.files.csv_numbers import evident_points, forced_number, spelt_number
 from workbench.runtime.errors import some_of
+
+_AMOUNT = re.compile(r"[-(]?(?:[$€£¥] ?-?\d[\d.,]*|\d[\d.,]* ?[%$€£¥])\)?")
 
 
 @dataclass
@@ -38,7 +42,8 @@ class ColumnTyper:
         strays = self._strays(given)
         if not strays:
             return read_as(Attribute(name), texts, partial(spelt_number, point=self._point(name, given)))
-        if any(dates.spellings(next(iter(given.values())))):
+        first_few = list(itertools.islice(given.values(), 5))
+        if 2 * sum(any(dates.spellings(text)) for text in first_few) >= len(first_few):
             try:
                 return read_dates(Attribute(name, "date"), texts)
             except SwappableDateError as error:
@@ -47,7 +52,10 @@ class ColumnTyper:
                 )
             except BadCellError as error:
                 self.doubts.append(("stray-cells", error.position, f"{error.message} Until then it is read as text."))
-        elif len(strays) <= min(5, len(given) / 3) and not any(given[at].strip().isdecimal() for at in strays):
+        elif all(map(_AMOUNT.fullmatch, first_few)):
+            message = f"{name!r} is read as text because of units, as in {first_few[0]!r}. Remove them to have numbers."
+            self.doubts.append(("stray-cells", next(iter(given)), message))
+        elif len(strays) <= _most_strays(given) and not any(given[at].strip().isdecimal() for at in strays):
             cells = some_of(repr(given[position]) for position in strays)
             message = (
                 f"{name!r} is read as text because of {cells}. Correct such cells, or write ? if they are missing."
@@ -66,16 +74,14 @@ class ColumnTyper:
 
     def _strays(self, given: dict[int, str]) -> list[int]:
         """The first few cells that are no numbers, under the decimal sign that leaves fewest."""
-        fewest = None
-        for point in [self.point] if self.point and self.point_is_given else ".,":
-            strays: list[int] = []
-            for position, text in given.items():
-                if spelt_number(text, point) is None:
-                    strays.append(position)
-                    if len(strays) > 5:
-                        break
-            fewest = strays if fewest is None or len(strays) < len(fewest) else fewest
-        return fewest or []
+        # Without any comma, 10.100.100.100 is rather an address than a number with its thousands grouped.
+        is_settled = self.point_is_given or (self.point == "." and not any("," in text for text in given.values()))
+
+        def under(point: str) -> list[int]:
+            strays = (position for position, text in given.items() if spelt_number(text, point) is None)
+            return list(itertools.islice(strays, _most_strays(given) + 1))
+
+        return min(map(under, self.point if self.point and is_settled else ".,"), key=len)
 
     def _point(self, name: str, given: dict[int, str]) -> str:
         """The column's own evidence comes before the file's. With neither, 1,234 could be two numbers."""
@@ -101,3 +107,8 @@ class ColumnTyper:
             pairs = some_of((f"{first!r} and {text!r}" for _, first, text in twins), 3)
             message = f"{name!r} has labels that differ only in letter case, and count as different: {pairs}."
             self.doubts.append(("label-case", twins[0][0], message))
+
+
+def _most_strays(given: dict[int, str]) -> int:
+    """With more words than this among its distinct texts, a column is plainly meant as text."""
+    return max(min(5, len(given) // 2), len(given) // 20)

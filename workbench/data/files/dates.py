@@ -12,14 +12,24 @@ ISO = "ISO 8601"
 
 # Longer runs of a letter first.
 _DIRECTIVES = {
-    "yyy": "%Y", "yy": "%y", "y": "%Y", "YYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d",
-    "D": "%j", "EEEE": "%A", "E": "%a", "H": "%H", "k": "%H", "h": "%I", "K": "%I", "m": "%M", "s": "%S", "S": "%f",
-    "a": "%p", "Z": "%z", "X": "%z", "z": "%Z",
+    "yyy": "%Y", "yy": "%y", "y": "%Y", "YYY": "%Y", "YY": "%y", "MMM": "%b", "M": "%m", "d": "%d",
+    "D": "%j", "E": "%a", "H": "%H", "k": "%H", "h": "%I", "K": "%I", "m": "%M", "s": "%S", "S": "%f",
+    "a": "%p", "Z": "%z", "X": "%z", "z": "%z",
 }  # fmt: skip
+_ZONES = {
+    "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "JST": 9,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+}  # fmt: skip
+_MONTH = (
+    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|(?:nov|dec)(?:ember)?)"
+)
+_WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?)"
+_NAME = re.compile(rf"(?<![A-Za-z])(?:{_MONTH}|{_WEEKDAY})(?![A-Za-z])")
 _SHAPE = re.compile(
-    r"(?P<weekday>[^\W\d]{3,9},? )??(?P<a>\d{1,4}|[^\W\d]{3,9})(?P<ab>[-/. ]|\. )(?P<b>\d\d?|[^\W\d]{3,9})"
+    rf"(?P<weekday>{_WEEKDAY},? )?(?P<a>\d{{1,4}}|{_MONTH})(?P<ab>[-/. ]|\. )(?P<b>\d\d?|{_MONTH})"
     r"(?P<bc>[-/. ]|[,.] )(?P<c>\d{1,4})(?:(?P<gap>,? |T)\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
-    r"(?P<half> ?[AaPp][Mm])?(?P<zone> ?(?:Z|[-+]\d\d:?\d\d))?)?"
+    r"(?P<half> ?[AaPp][Mm])?(?P<zone> ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?)?"
 )
 
 
@@ -27,18 +37,24 @@ def parse(texts: Sequence[str], pattern: str) -> Floats:
     """NaN where a text does not fit. Raises ValueError for a pattern that cannot be used."""
     import pandas as pd
 
-    if pattern == ISO:
-        spelling = "ISO8601"
-    else:
-        spelling = re.sub(r"'([^']*)'|([A-Za-z])\2*|%", _directive, pattern)
-        # Without a marker of the half day, Java reads "hh" past 12 as the hour that it says.
-        spelling = spelling if "%p" in spelling else spelling.replace("%I", "%H")
-    cells = pd.Series([text.strip() if any(map(str.isdigit, text)) else "" for text in texts], dtype=object)
+    spelling = "ISO8601" if pattern == ISO else re.sub(r"'([^']*)'|([A-Za-z])\2*|%", _directive, pattern)
+    # pandas would read these two words as the present time.
+    cells = ["" if text in ("now", "today") else text for text in map(str.strip, texts)]
+    if "%p" not in spelling:  # without a marker of the half day, Java reads "hh" past 12 as the hour that it says
+        spelling = spelling.replace("%I", "%H")
+    if "%b" in spelling or "%a" in spelling:  # Java takes a long name for a short one, and the reverse
+        cells = [_NAME.sub(lambda name: name[0][:3], cell) for cell in cells]
+    if "%z" in spelling:
+        cells = [re.sub(rf"\b(?:{'|'.join(_ZONES)})\b", _offset, cell) for cell in cells]
+    if pattern != ISO and "%y" not in spelling.lower():  # Java counts from 1970 where Python counts from 1900
+        spelling, cells = f"%Y {spelling}", [f"1970 {cell}" for cell in cells]
     try:
         with warnings.catch_warnings(action="ignore"):
-            times = pd.to_datetime(cells, format=spelling, errors="coerce", utc=True)
+            times = pd.to_datetime(pd.Series(cells, dtype=object), format=spelling, errors="coerce", utc=True)
     except re.error as error:
         raise ValueError(pattern) from error
+    if "%y" in spelling:  # Python would put a birth in '55 into 2055
+        times = times.mask(times.dt.year >= 2050, times - pd.DateOffset(years=100))
     return milliseconds(times.dt.tz_localize(None).to_numpy())
 
 
@@ -67,14 +83,14 @@ def spellings(text: str, order: str | None = None) -> Iterator[str]:
         yield ISO
     year = "yyyy" if len(c) == 4 else "yy"
     if len(a) == 4 and a.isdigit():
-        orders = [("yyyy", month, "d") for month in (["M"] if b.isdigit() else ["MMM", "MMMM"])]
+        orders = [("yyyy", "M" if b.isdigit() else "MMM", "d")]
     elif len(c) not in (2, 4):
         orders = []
     elif a.isdigit() and b.isdigit():
         orders = [("d", "M", year)] * (order != "mdy") + [("M", "d", year)] * (order != "dmy")
     else:
-        orders = [("d", month, year) if a.isdigit() else (month, "d", year) for month in ("MMM", "MMMM")]
-    weekday = re.sub(r"\w+", lambda name: "EEEE" if len(name[0]) > 3 else "E", shape["weekday"] or "")
+        orders = [("d", "MMM", year) if a.isdigit() else ("MMM", "d", year)]
+    weekday = re.sub(r"\w+", "E", shape["weekday"] or "")
     time = ""
     if shape["gap"]:
         time = f"'{shape['gap']}'{'h' if shape['half'] else 'H'}:mm" + ":ss" * bool(shape["seconds"])
@@ -91,3 +107,9 @@ def _directive(match: re.Match[str]) -> str:
         if match[0].startswith(letters):
             return directive
     raise ValueError(match[0])
+
+
+def _offset(zone: re.Match[str]) -> str:
+    if zone.string.startswith(("+", "-"), zone.end()):
+        return ""  # GMT+01:00
+    return f"{_ZONES[zone[0]]:+03}00"

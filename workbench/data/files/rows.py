@@ -16,11 +16,11 @@ from workbench.runtime.threads import parallel_map
 # Bytes that UTF-8 never uses, so they cannot be mistaken for part of a value.
 SEPARATOR, LINE_BREAK, VERBATIM = b"\xff", b"\xfe", b"\xfd"
 
-_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE | re.ASCII)
+_NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE | re.ASCII)
 
 
 def parse_number(text: str) -> float | None:
-    return float(text) if _NUMBER.fullmatch(text.strip()) else None
+    return float(text) if _NUMBER.fullmatch(text := text.strip()) else None
 
 
 @dataclass(eq=False)

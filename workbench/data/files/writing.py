@@ -12,6 +12,7 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.files import dates
 from workbench.data.files.arff_tokens import quote
 from workbench.data.files.columns import is_missing_word
+from workbench.data.files.csv_dialect import needs_quotes_to_survive
 from workbench.data.files.csv_numbers import looks_numeric
 from workbench.data.texts import number_text, number_texts
 from workbench.runtime import progress
@@ -52,7 +53,7 @@ def render(data: Dataset, extension: str) -> Iterator[str]:
 
 def csv_cell(text: str, force: bool = False) -> str:
     """Quoted wherever a reader might otherwise split it, trim it or take it for missing."""
-    if force or text in ("", "?", "NA") or re.search(r"""[,;|"\t\r\n]|^[\s'#@%\ufeff]|\s$""", text):
+    if force or not text or needs_quotes_to_survive(text) or re.search(r"""[,;|"\t\r\n]|^['#@%\ufeff]""", text):
         return '"' + text.replace('"', '""') + '"'
     return text
 
