@@ -115,7 +115,8 @@ class Tree(Model):
         require((inner["branches"] == np.where(arity, arity, 2)).all(), (inner["weight"] > 0).all())
         # The stretches of children must tile the nodes after the root, so that each has one parent.
         inner = inner[np.argsort(inner["child"])]
-        require(np.array_equal(np.append(inner["child"], len(nodes)), np.cumsum(np.append(1, inner["branches"]))))
+        starts = np.cumsum([1, *inner["branches"].tolist()])
+        require(np.array_equal(inner["child"], starts[:-1]), starts[-1] == len(nodes))
 
     def _branches(self, attributes: Sequence[Attribute]) -> Iterator[tuple[int, int, int, str]]:
         """Depth first: the parent, the child, the parent's depth, and the outcome of the test that leads there."""
