@@ -47,10 +47,12 @@ def in_peer(tool: str, job: str, frame: pd.DataFrame, folds: Any) -> Callable[[]
         return int((learner(**options).fit(train, y[folds != fold]).predict(test) == y[folds == fold]).sum())
 
     def cross_validate() -> float:
-        if tool == "sklearn" and job in ("tree", "svm"):  # these use one core each, so the folds share the cores
+        if tool == "sklearn" and job in ("tree", "svm", "logistic"):  # quickest with a core for each fold
             from joblib import Parallel, delayed
+            from threadpoolctl import threadpool_limits
 
-            return sum(Parallel(-1, prefer="threads")(delayed(right_in)(fold) for fold in range(1, 11))) / len(y)
+            with threadpool_limits(1):
+                return sum(Parallel(-1, prefer="threads")(delayed(right_in)(fold) for fold in range(1, 11))) / len(y)
         return sum(map(right_in, range(1, 11))) / len(y)
 
     return cross_validate
