@@ -165,3 +165,23 @@ def test_types_come_from_the_whole_file(read):
 def test_an_accent_on_the_last_line(encoding, read):
     data = read(("town,size\r\n" + "Leeds,1\r\n" * 10_000 + "Besançon,2\r\n").encode(encoding))
     assert (data.names, data.attributes[0].labels) == (["town", "size"], ("Leeds", "Besançon"))
+
+
+@pytest.mark.parametrize("cell", ["({}.5)", "{}.5-", "{}.5 kg", "{} kg", "１{}"])
+def test_many_decorated_numbers_get_a_warning(cell, tmp_path):
+    cells = [cell.format(i if "１" not in cell else "０１２３４５６７８９"[i]) for i in range(10)]
+    (path := tmp_path / "a.csv").write_text("\n".join(["x,y", *(f"{each},1" for each in ["3", *cells])]), "utf-8")
+    assert [repr(cells[0]) in notice.message for notice in workbench.read(path).notices] == [True]
+
+
+def test_a_control_character_at_the_edge_of_a_label_is_kept(tmp_path):
+    (path := tmp_path / "a.csv").write_text("x,y\n\x1b[1m,1\nb\x07,2\n")
+    assert workbench.read(path).attributes[0].labels == ("\x1b[1m", "b\x07")
+
+
+@pytest.mark.parametrize("text", ["petalwidth,petallength\n0.2,1.4\n,\n2,5\n", 'petalwidth\n0.2\n""\n2\n'])
+def test_predict_says_when_it_skips_an_empty_row(text, tmp_path):
+    (path := tmp_path / "a.csv").write_text(text)
+    result = workbench.classify("sample:iris", "oner").model.predict(path)
+    assert len(result.outputs) == 2
+    assert ["line 3: rows with no values" in notice.message for notice in result.warnings] == [True]

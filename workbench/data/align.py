@@ -22,7 +22,8 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
         spare = positions.keys() - {each.name for each in attributes}
         names = some_of(map(repr, absent))
         raise DataError(
-            f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: {names}.{did_you_mean(absent[0], spare)}"
+            f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: "
+            f"{names}.{did_you_mean(absent[0], spare)}"
         )
     values, notices = np.full((len(attributes), len(data)), np.nan), list(data.notices)
     for column in np.flatnonzero(needed).tolist():
@@ -33,7 +34,8 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
             notices.append(
                 Notice(
                     "unseen-label",
-                    f"In {data.name}, {attribute.name!r} has labels unseen in training, which count as missing: {labels}.",
+                    f"In {data.name}, {attribute.name!r} has labels unseen in training, "
+                    f"which count as missing: {labels}.",
                 )
             )
     return replace(data, attributes=tuple(attributes), values=values, notices=tuple(notices))

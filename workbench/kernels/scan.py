@@ -118,7 +118,7 @@ class Scanner:
     @cython.nogil
     @cython.exceptval(check=False)
     def skip_blanks(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        while self.text[at] <= 32 and self.text[at] != 10 and self.text[at] != self.separator:
+        while is_blank(self.text[at]) and self.text[at] != self.separator:
             at += 1
         return at
 
@@ -187,7 +187,7 @@ class Scanner:
     @cython.exceptval(-1, check=False)
     def note(self, column: cython.int, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
         text = self.text
-        while last > first and text[last - 1] <= 32:
+        while last > first and is_blank(text[last - 1]):
             last -= 1
         prime: cython.ulonglong = 0x9E3779B97F4A7C15
         digest: cython.ulonglong = (column + 1) * prime
@@ -225,6 +225,14 @@ class Scanner:
             while self.slots[slot]:
                 slot = (slot + 1) & (self.slots.shape[0] - 1)
             self.slots[slot] = i + 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_blank(byte: cython.uchar) -> cython.bint:
+    return byte <= 32 and (byte == 32 or byte == 9 or byte == 13 or byte == 26)  # the last ends an old DOS file
 
 
 @cython.cfunc

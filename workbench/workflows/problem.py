@@ -128,6 +128,9 @@ def prepare(
         left_out |= found
         listed = some_of(f"{names[each]!r} ({reason})" for each, reason in found.items())
         notices.append(Notice("identifier", f"Left out {listed}. --keep-ids keeps such columns."))
+    if group_column is not None and (alone := int(np.isnan(data.values[group_column]).sum())):
+        message = f"{counted(alone, 'row')} with no value of {names[group_column]!r} count as groups of their own."
+        notices.append(Notice("no-group", f"{message} If they belong together, the score flatters."))
     attribute, y = Attribute("none"), np.zeros(len(data))
     if column is not None:
         attribute, y = _class_of(data, column, column in reading.wanted(names), notices)
@@ -179,7 +182,10 @@ def _class_of(data: Dataset, column: int, type_is_given: bool, notices: list[Not
         if 0 < len(distinct) <= _MOST_CODED_CLASSES and np.isfinite(distinct).all() and not (distinct % 1).any():
             from workbench.data.align import as_nominal
 
-            message = f"The class {attribute.name!r} has {counted(len(distinct), 'whole number')}, so it is treated as nominal."
+            message = (
+                f"The class {attribute.name!r} has {counted(len(distinct), 'whole number')}, "
+                "so it is treated as nominal."
+            )
             notices.append(
                 Notice("nominal-class", f"{message} For regression, pass --type '{attribute.name}=numeric'.")
             )
@@ -202,6 +208,8 @@ def _doubts(examples: Examples) -> list[Notice]:
         notices.append(
             Notice("attribute-weights", "Attribute weights are kept in written files, but no scheme uses them.")
         )
+    if not usable.width:
+        notices.append(Notice("no-predictors", "No column is left to learn from, so every classifier is as ZeroR."))
     if not len(usable):
         return notices
     if usable.y.min() == usable.y.max():
@@ -214,6 +222,9 @@ def _doubts(examples: Examples) -> list[Notice]:
         with np.errstate(invalid="ignore"):
             copies = [repr(usable.attributes[each].name) for each in class_copies(usable)[:9]]
         if copies:
-            message = f"The class is copied by {some_of(copies)}, so any score will flatter. Leave such columns out with --ignore."
+            message = (
+                f"The class is copied by {some_of(copies)}, so any score will flatter. "
+                "Leave such columns out with --ignore."
+            )
             notices.append(Notice("class-copy", message))
     return notices

@@ -13,7 +13,7 @@ from workbench.data.files.csv_layout import Layout, find_layout
 from workbench.data.files.csv_numbers import evident_points, looks_numeric
 from workbench.data.files.csv_types import ColumnTyper
 from workbench.data.files.options import ReadOptions
-from workbench.data.files.rows import Table
+from workbench.data.files.rows import Block, Table
 from workbench.data.files.source import Source, stem
 from workbench.runtime.errors import counted
 from workbench.runtime.notices import Notice
@@ -56,6 +56,7 @@ def read_csv(source: Source, options: ReadOptions) -> Dataset:
     table.settle(meanings)
     matrix = table.values[kept[0] : kept[-1] + 1] if kept[-1] - kept[0] == len(kept) - 1 else table.values[kept]
     notices += _rounded_numbers(layout, dict(zip(kept, attributes, strict=True))) + _total_row(attributes[0], matrix[0])
+    notices += _empty_rows(source, rows, len(layout.names)) if options.like else []
     said = (*source.notices, *layout.notices, *notices)
     return Dataset(
         stem(source.name), tuple(attributes), matrix, np.ones(matrix.shape[1]), (), said, types_declared=False
@@ -133,6 +134,15 @@ def _columns_with_data(names: list[str], table: Table, texts: dict[int, list[byt
         notices.append(Notice("index-column", "Dropped the first column, which has no name and only counts the rows."))
         kept = kept[1:]
     return kept, notices
+
+
+def _empty_rows(source: Source, rows: Block, width: int) -> list[Notice]:
+    """In a second file, a row whose few columns are all empty may be an example that expects a prediction."""
+    gap = re.compile(b"\n" + (re.escape(rows.separator) + b" *") * (width - 1) + b"(?=\n[^\n])")
+    if width > 20 or not (found := gap.search(rows.text, max(rows.start - 1, 0))):
+        return []
+    message = "rows with no values, as here, are skipped. To keep such a row, write ? in its cells."
+    return [Notice("empty-rows", str(source.error(rows.line_at(found.start() + 1), message)))]
 
 
 def _rounded_numbers(layout: Layout, attributes: dict[int, Attribute]) -> list[Notice]:

@@ -19,7 +19,11 @@ from workbench.data.files.columns import (
 from workbench.data.files.csv_numbers import evident_points, forced_number, spelt_number
 from workbench.runtime.errors import some_of
 
-_AMOUNT = re.compile(r"[-(]?(?:[$€£¥] ?-?\d[\d.,]*|\d[\d.,]* ?[%$€£¥])\)?")
+# A number with a currency or a unit, an accountant's negative, or one in full-width digits.
+_AMOUNT = re.compile(
+    r"[-(]?(?:[$€£¥] ?-?\d[\d.,]*|\d[\d.,]* ?[%$€£¥]|\d+(?:[.,]\d+ ?| )[^\W\d]{1,3})\)?"
+    r"|\(\d[\d.,]*\)|\d[\d.,]*-|[-－]?[０-９][０-９.．]*"
+)
 
 
 @dataclass
@@ -52,9 +56,9 @@ class ColumnTyper:
                 )
             except BadCellError as error:
                 self.doubts.append(("stray-cells", error.position, f"{error.message} Until then it is read as text."))
-        elif all(map(_AMOUNT.fullmatch, first_few)):
-            message = f"{name!r} is read as text because of units, as in {first_few[0]!r}. Remove them to have numbers."
-            self.doubts.append(("stray-cells", next(iter(given)), message))
+        elif all(_AMOUNT.fullmatch(given[position]) for position in strays[:5]):
+            message = f"{name!r} is read as text because of units or signs, as in {given[strays[0]]!r}."
+            self.doubts.append(("stray-cells", strays[0], f"{message} Write plain numbers to have it numeric."))
         elif len(strays) <= _most_strays(given) and not any(given[at].strip().isdecimal() for at in strays):
             cells = some_of(repr(given[position]) for position in strays)
             message = (
