@@ -31,12 +31,13 @@ class Grower:
         self.nodes, self.entries, self.waiting = np.empty(size, NODE), np.empty(size, ENTRY), np.empty((64, 4), np.intp)
         self.nodes[0].start = 0
         with cython.nogil:
+            sample.restart()
             pending = self.expand(0, 0, sample.size, 0, 0)
             while pending:
                 pending -= 1
                 task = cython.address(self.waiting[pending, 0])
                 pending = self.expand(task[0], task[1], task[2], task[3], pending)
-        return trimmed(self.nodes.base, self.node_count), trimmed(self.entries.base, self.entry_count)
+        return self.nodes.base[: self.node_count].copy(), self.entries.base[: self.entry_count].copy()
 
     @cython.cfunc
     @cython.nogil
@@ -140,10 +141,6 @@ class Grower:
             with cython.gil:
                 self.waiting = np.resize(self.waiting.base, (2 * (pending + branches), 4))
         return 0
-
-
-def trimmed(array: np.ndarray, size: int) -> np.ndarray:
-    return array[:size].view(np.uint8).copy().view(array.dtype)
 
 
 @cython.final

@@ -16,17 +16,16 @@ def collapse(
     Bottom-up, a subtree is judged by what is left of it; otherwise as it was grown.
     """
     left: cython.double[::1] = np.array(errors)
-    with cython.nogil:
-        for i in range(nodes.shape[0] - 1, -1, -1):
-            if nodes[i].test == LEAF:
-                continue
-            below: cython.double = 0
-            for child in range(nodes[i].child, nodes[i].child + nodes[i].branches):
-                below += left[child]
-            if errors[i] - below <= least_saving:
-                nodes[i].test = LEAF
-            if nodes[i].test != LEAF or not bottom_up:
-                left[i] = below
+    for i in range(nodes.shape[0] - 1, -1, -1):
+        if nodes[i].test == LEAF:
+            continue
+        below: cython.double = 0
+        for child in range(nodes[i].child, nodes[i].child + nodes[i].branches):
+            below += left[child]
+        if errors[i] - below <= least_saving:
+            nodes[i].test = LEAF
+        if nodes[i].test != LEAF or not bottom_up:
+            left[i] = below
 
 
 @cython.final
@@ -50,6 +49,7 @@ class Pessimist:
     def prune(self, nodes: np.ndarray, sample: Sample) -> None:
         self.nodes, self.sample = nodes, sample
         with cython.nogil:
+            sample.restart()
             self.prune_below(0, 0, sample.size, sample.size, 0)
 
     @cython.cfunc

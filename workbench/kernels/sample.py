@@ -2,10 +2,11 @@
 
 import cython
 import numpy as np
+from cython.cimports.libc.string import memcpy
 from cython.cimports.workbench.kernels.cells import Item
 from cython.cimports.workbench.kernels.sample import EQUALS, LEAF, MULTIWAY, THRESHOLD, Node, Part
 
-from workbench.kernels.cells import make_items
+from workbench.kernels.cells import ITEM, make_items
 
 _FIELDS = [(name, "i4") for name in ("test", "attribute", "child", "branches", "start", "count")]
 NODE = np.dtype([*_FIELDS, ("threshold", "f8"), ("weight", "f8"), ("gain", "f8")])
@@ -17,7 +18,7 @@ TESTS = {"leaf": LEAF, "threshold": THRESHOLD, "multiway": MULTIWAY, "equals": E
 def enlarged(array: np.ndarray, size: int) -> np.ndarray:
     """The same entries, with room for at least `size`."""
     larger = np.empty(2 * size, array.dtype)
-    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)
+    larger[: len(array)] = array
     return larger
 
 
@@ -33,11 +34,19 @@ class Sample:
         self.columns, self.size = columns, len(rows)
         self.regression, self.classes = classes == 0, max(classes, 1)
         self.targets = y if self.regression else None
-        self.whole = (np.floor(weights) == weights).all()
-        self.items = enlarged(make_items(rows, np.arange(len(rows)) if self.regression else y, weights), 2 * len(rows))
+        self.starts_whole = (np.floor(weights) == weights).all()
+        self.root = make_items(rows, np.arange(len(rows)) if self.regression else y, weights)
+        self.items = np.empty(4 * len(rows), ITEM)
         self.parts = np.empty(64, PART)
         self.routes = np.empty(len(rows), np.int32)
         self.labels, self.totals = np.zeros(self.classes + 1, np.int32), np.zeros(4 * self.classes)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def restart(self) -> cython.void:
+        memcpy(cython.address(self.items[0]), cython.address(self.root[0]), cython.sizeof(Item) * self.size)
+        self.whole = self.starts_whole
 
     @cython.cfunc
     @cython.nogil

@@ -51,12 +51,11 @@ class Walker:
 
     def favourites(self, labels: cython.int[::1], shares: cython.double[::1]) -> None:
         """Each node's likeliest label, the first on a tie, and its share."""
-        with cython.nogil:
-            for i in range(self.nodes.shape[0]):
-                for e in range(self.nodes[i].start, self.nodes[i].start + self.nodes[i].count):
-                    share, label = self.entries[e].share, self.entries[e].label
-                    if e == self.nodes[i].start or share > shares[i] or (share == shares[i] and label < labels[i]):
-                        labels[i], shares[i] = label, share
+        for i in range(self.nodes.shape[0]):
+            for e in range(self.nodes[i].start, self.nodes[i].start + self.nodes[i].count):
+                share, label = self.entries[e].share, self.entries[e].label
+                if e == self.nodes[i].start or share > shares[i] or (share == shares[i] and label < labels[i]):
+                    labels[i], shares[i] = label, share
 
     def leaves(self, out: cython.int[::1]) -> None:
         """The leaf that takes the largest share of each row."""

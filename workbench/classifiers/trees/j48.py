@@ -27,8 +27,9 @@ class J48(Classifier):
         averaged = data.arities < 0.3 * len(data) - 1e-6
         highest_rank = int(data.ranks.counts[data.columns].max(initial=0))
         grower = BestRatio(self.min_leaf, averaged | ~averaged.any(), data.rows, highest_rank)
-        tree = Tree.grown(grower, data)
+        sample = sample_of(data)
+        tree = Tree.grown(grower, data, sample)
         collapse(tree.nodes, tree.nodes["weight"] * (1 - tree.favourites()[1]), 1e-3, False)
         if self.prune:
-            Pessimist(self.confidence, self.raising).prune(tree.nodes, sample_of(data))
-        return Tree.grown(Copier(tree.nodes), data)
+            Pessimist(self.confidence, self.raising).prune(tree.nodes, sample)
+        return Tree.grown(Copier(tree.nodes), data, sample)

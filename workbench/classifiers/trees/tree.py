@@ -42,8 +42,9 @@ class Tree(Model):
     """What the entries and the square roots of the gains are multiples of."""
 
     @staticmethod
-    def grown(grower: Grower, data: Examples) -> "Tree":
-        nodes, entries = grower.grow(sample_of(data))
+    def grown(grower: Grower, data: Examples, sample: Sample | None = None) -> "Tree":
+        """`sample` is that of `data`, if there is one already."""
+        nodes, entries = grower.grow(sample or sample_of(data))
         return Tree(nodes, entries, unit_of(data))
 
     @property
