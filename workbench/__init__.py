@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from workbench.workflows.outliers import outliers as outliers
     from workbench.workflows.predictor import load as load
     from workbench.workflows.predictor import predict as predict
-    from workbench.workflows.problem import read as read
     from workbench.workflows.select import select as select
+    from workbench.workflows.tables import read as read
 else:
     # Imported on first use, so that a command loads only what it needs.
     _HOMES = {
@@ -36,7 +36,7 @@ else:
         "workflows.inspection": ["inspect"],
         "workflows.outliers": ["outliers"],
         "workflows.predictor": ["load", "predict"],
-        "workflows.problem": ["read"],
+        "workflows.tables": ["read"],
         "workflows.select": ["select"],
     }
     __all__ = [name for names in _HOMES.values() for name in names]

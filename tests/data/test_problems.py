@@ -122,3 +122,13 @@ def test_csv_refuses_weighted_rows():
     with pytest.raises(workbench.DataError, match="weights"):
         workbench.write(table([1, 2], x=[1, 2]), "t.csv")
     assert not Path("t.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("values", "weights"),
+    [([[0, 1], [0, 2]], [1, 1]), ([[0, 1], [0, 1]], [1]), ([[0, 1]], [1, 1]), ([[0, 1], [0, 1]], [1, -1])],
+)
+def test_a_table_made_by_hand_is_checked(values, weights):
+    attributes = (workbench.Attribute("x"), workbench.Attribute("y", "nominal", ("a", "b")))
+    with pytest.raises(workbench.DataError, match="must be|needs values"):
+        workbench.classify(workbench.Dataset("mine", attributes, values, weights))

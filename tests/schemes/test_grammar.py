@@ -44,3 +44,9 @@ def test_any_name_survives_a_round_trip(name):
 def test_mistakes_are_explained(text, message):
     with pytest.raises(UsageError, match=message):
         Classifier.parse(text)
+
+
+@pytest.mark.parametrize("label", ["none", "None"])
+def test_a_label_can_be_called_none(label):
+    vote = Classifier.parse(f"vote:rule=veto,label='{label}'").as_weka()
+    assert Classifier.parse(str(vote)).label == label

@@ -107,3 +107,8 @@ def test_how_much_of_a_ranking_is_kept(limits, count):
 def test_a_pair_that_makes_no_sense_names_those_that_do():
     with pytest.raises(workbench.UsageError, match="cfs goes with bestfirst, greedy.*ranker goes with infogain"):
         workbench.select("sample:iris", "cfs", "ranker")
+
+
+@pytest.mark.parametrize("spelling", SUBSET_SEARCHES)
+def test_a_limit_above_the_number_of_attributes_is_no_limit(spelling):
+    assert members(search(spelling + ",:"[":" not in spelling] + "top=9", len, width=3)) == [0, 1, 2]

@@ -67,3 +67,9 @@ def test_a_cell_that_cannot_be_tested_is_no_tie():
     result = workbench.compare(["sample:credit-g"], ["nb", "zeror"], metric="precision:bad", **QUICK)
     assert (result.results[1].verdict, result.standings[1].ties) == (None, 0)
     assert "defined in only 0 of 6 folds" in result.warnings[0].message
+
+
+def test_one_path_and_one_scheme_need_no_list():
+    assert [(each.data, each.verdict) for each in workbench.compare("sample:iris", "nb", **QUICK).results] == [
+        ("iris", "baseline")
+    ]

@@ -73,3 +73,16 @@ def test_candidates_share_the_ranking_and_the_neighbour_search(monkeypatch):
     scheme = Tuned(base=Pipeline(evaluator="infogain", classifier="knn"), grid=("top=1..3", "k=1..9"), folds=5)
     scheme.search(workbench.inspect("sample:iris").problem.learnable)
     assert (len(rankings), len(searches)) == (5, 15)
+
+
+def test_as_weka_reaches_the_schemes_in_a_grid():
+    tuning = workbench.classify("sample:iris", tune=["classifier=knn,oner"], as_weka=True, folds=2).tuning
+    assert tuning.candidates[0][1] == pytest.approx(143 / 150)
+
+
+def test_select_compares_a_tuned_classifier_with_the_same_on_all_attributes():
+    options = {"classifier": "zeror", "tune": ["classifier=nb,knn", "top=1,2"], "metric": "kappa", "folds": 3}
+    result = workbench.select("sample:iris", "infogain", **options)
+    alone = workbench.classify("sample:iris", **options | {"tune": ["classifier=nb,knn"]})
+    assert result.assessment.all_attributes.rmse == alone.evaluation.rmse
+    assert result.honest_command().endswith("--tune classifier=nb,knn --tune top=1,2 --metric kappa")

@@ -10,12 +10,12 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.space import Ranges, query_blocks, space, term_kinds
 from workbench.data.stored import require
+from workbench.kernels.neighbours import WEIGHTINGS
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.metrics import prior
 
-_WEIGHTINGS = ("uniform", "inverse", "similarity")
 _NO_FLIPS = (np.empty(0, np.int32), np.empty(0))
 
 
@@ -91,7 +91,7 @@ class Neighbours(Model):
     def verify(self, arities: Ints, outputs: int) -> None:
         require(np.array_equal(self.arities, arities), self.y.ndim == 1, self.weights.shape == self.y.shape)
         require(self.x.shape == (len(arities), len(self.y)), len(self.y) > 0, self.prior.shape == (outputs,))
-        require(0 < self.k < 2**31, self.weighting in _WEIGHTINGS, np.isfinite(self.y).all())
+        require(0 < self.k < 2**31, self.weighting in WEIGHTINGS, np.isfinite(self.y).all())
         require(outputs == 1 or ((self.y >= 0) & (self.y < outputs)).all())
 
 
@@ -173,4 +173,4 @@ class KnnTrial(Trial):
 
 
 def _rules(settings: Sequence[Knn | Neighbours]) -> Ints:
-    return ints([(each.k, _WEIGHTINGS.index(each.weighting)) for each in settings])
+    return ints([(each.k, WEIGHTINGS[each.weighting]) for each in settings])

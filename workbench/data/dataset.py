@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, ints
-from workbench.runtime.errors import UsageError, did_you_mean, some_of
+from workbench.runtime.caching import cached
+from workbench.runtime.errors import DataError, UsageError, did_you_mean, some_of
 from workbench.runtime.notices import Notice
 
 if TYPE_CHECKING:
@@ -57,6 +57,10 @@ class Dataset:
             array = np.ascontiguousarray(getattr(self, name), dtype=np.float64).view()
             array.flags.writeable = False
             object.__setattr__(self, name, array)
+        if self.values.shape != (len(self.attributes), *self.weights.shape) or self.weights.ndim != 1:
+            raise DataError(
+                "A Dataset needs values[column, row], with an attribute for each column and a weight for each row."
+            )
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -65,15 +69,23 @@ class Dataset:
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]
 
-    @cached_property
+    @cached
     def arities(self) -> Ints:
         return ints([each.arity for each in self.attributes])
 
-    @cached_property
+    @cached
     def ranks(self) -> "Ranks":
         from workbench.data.ranks import rank_columns
 
         return rank_columns(self.values, self.arities)
+
+    def verify(self) -> None:
+        """For a table made by hand: the kernels trust its label codes."""
+        for attribute, values in zip(self.attributes, self.values, strict=True):
+            if attribute.has_labels and not np.isin(values[~np.isnan(values)], np.arange(len(attribute.labels))).all():
+                raise DataError(f"The values of {attribute.name!r} must be positions in its labels, or NaN.")
+        if not (np.isfinite(self.weights) & (self.weights >= 0)).all():
+            raise DataError("Row weights must be numbers from 0 up.")
 
     def keep(self, columns: Sequence[int]) -> "Dataset":
         return replace(self, attributes=tuple(self.attributes[i] for i in columns), values=self.values[list(columns)])

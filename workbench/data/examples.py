@@ -1,7 +1,6 @@
 """What a scheme learns from: some rows and some columns of a data set, with their class. Views copy no values."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute, Dataset
+from workbench.runtime.caching import cached
 
 if TYPE_CHECKING:
     from workbench.data.ranks import Ranks
@@ -84,7 +84,7 @@ class Examples:
         gather(self.source.values, self.columns, self.rows, values)
         return values
 
-    @cached_property
+    @cached
     def x(self) -> Floats:
         """The `matrix`, made once and not to be changed."""
         return self.matrix()

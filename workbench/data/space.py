@@ -34,7 +34,8 @@ class Ranges:
 
 
 def term_kinds(points: Floats, is_nominal: Mask) -> Ints:
-    return ints(np.where(is_nominal, neighbours.NOMINAL, np.isnan(points).any(axis=0) * neighbours.GAPPY))
+    numeric = np.where(np.isnan(points).any(axis=0), neighbours.KINDS["gappy"], neighbours.KINDS["complete"])
+    return ints(np.where(is_nominal, neighbours.KINDS["nominal"], numeric))
 
 
 def space(points: Floats, kinds: Ints, unknown: Floats, squared: bool) -> neighbours.Space:

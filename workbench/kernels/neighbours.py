@@ -7,10 +7,11 @@ pair's terms are still added in attribute order. Numbers are already scaled to t
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, fabs, sqrt
+from cython.cimports.workbench.kernels.neighbours import COMPLETE, GAPPY, INVERSE, NOMINAL, SIMILARITY, UNIFORM
 
 LANES = 64
-COMPLETE, GAPPY, NOMINAL = 0, 1, 2
-UNIFORM, INVERSE, SIMILARITY = 0, 1, 2
+KINDS = {"complete": COMPLETE, "gappy": GAPPY, "nominal": NOMINAL}
+WEIGHTINGS = {"uniform": UNIFORM, "inverse": INVERSE, "similarity": SIMILARITY}
 
 
 @cython.cfunc
@@ -43,14 +44,14 @@ def add_term(
     squared: cython.bint,
 ) -> cython.void:
     """Add one attribute's differences between a query's value and a tile's. `unknown` is that of a missing label."""
-    if kind == 2:
+    if kind == NOMINAL:
         other = 1.0 if value == value else unknown
         for i in range(64):
             sums[i] += (0.0 if lanes[i] == value else other) if lanes[i] == lanes[i] else unknown
     elif value != value:
         for i in range(64):
             sums[i] += power(farthest(lanes[i]), squared)
-    elif kind == 1:
+    elif kind == GAPPY:
         other = farthest(value)
         for i in range(64):
             sums[i] += power(value - lanes[i] if lanes[i] == lanes[i] else other, squared)
@@ -254,9 +255,9 @@ class Space:
                     for i in range(found):
                         if near[i] <= limit:
                             weight: cython.double = ballots[rows[i], 2]
-                            if rules[r, 1]:
+                            if rules[r, 1] != UNIFORM:
                                 distance = sqrt(near[i] / max(width, 1))
-                                weight *= 1 / (distance + 0.001) if rules[r, 1] == 1 else max(1 - distance, 0.0)
+                                weight *= 1 / (distance + 0.001) if rules[r, 1] == INVERSE else max(1 - distance, 0.0)
                             out[r, q, cython.cast(cython.int, ballots[rows[i], 0])] += weight * ballots[rows[i], 1]
                             out[r, q, last] += weight
 
@@ -323,4 +324,4 @@ def add_differences(
                     known: cython.bint = (a == a) & (b == b)
                     label = (1.0 if a != b else 0.0) if known else unknown[j]
                     number = fabs(a - b) if known else farthest(a if a == a else b)
-                    out[j] += weight * (label if kinds[j] == 2 else number)
+                    out[j] += weight * (label if kinds[j] == NOMINAL else number)

@@ -4,7 +4,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
 from cython.cimports.workbench.kernels.cells import Item
-from cython.cimports.workbench.kernels.sample import EQUALS, LEAF, MULTIWAY, THRESHOLD, Node, Part
+from cython.cimports.workbench.kernels.sample import LEAF, MULTIWAY, THRESHOLD, Node, Part
 
 from workbench.kernels.cells import ITEM, make_items
 
@@ -12,7 +12,7 @@ _FIELDS = [(name, "i4") for name in ("test", "attribute", "child", "branches", "
 NODE = np.dtype([*_FIELDS, ("threshold", "f8"), ("weight", "f8"), ("gain", "f8")])
 ENTRY = np.dtype([("label", "i8"), ("share", "f8")])
 PART = np.dtype([("start", np.intp), ("stop", np.intp), ("weight", "f8")])
-TESTS = {"leaf": LEAF, "threshold": THRESHOLD, "multiway": MULTIWAY, "equals": EQUALS}
+TESTS = {"leaf": LEAF, "threshold": THRESHOLD, "multiway": MULTIWAY}
 
 
 def enlarged(array: np.ndarray, size: int) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from workbench.report import evaluation
 from workbench.report.tables import Bar, Block, Cell, Figure, Report, Table, fixed
 from workbench.workflows.outliers import Outliers
-from workbench.workflows.problem import row_names
+from workbench.workflows.tables import row_names
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -16,7 +16,7 @@ class OutliersReport(Report):
     def __init__(self, result: Outliers) -> None:
         self.result, self.warnings = result, result.warnings
         problem = result.problem
-        self.id_name = None if problem.id is None else problem.data.attributes[problem.id].name
+        self.id_name = problem.id_name
         self.ids = row_names(problem.data, problem.id)[1] if self.id_name else []
 
     def json(self) -> dict[str, Any]:

@@ -162,6 +162,8 @@ class SelectionReport(Report):
 
     def _scores(self, assessment: Assessment) -> Table:
         outcome, classifier = assessment.evaluation, self.result.pipeline.classifier.name
+        if self.result.tuning and "classifier" in self.result.tuning.chosen:
+            classifier = "tuned classifier"
         metrics = ("accuracy", "kappa", "macro_f1") if outcome.target.has_labels else ("rmse", "mae", "correlation")
         compared = {
             f"{classifier}, with selection": outcome,

@@ -21,7 +21,7 @@ def whole_file(path: PathLike) -> Iterator[BinaryIO]:
             with Path(path).open("wb") as stream:
                 yield stream
             return
-        final = Path(path).resolve()
+        final = Path(os.path.realpath(path))
         draft = final.with_name(f".wb-{os.urandom(6).hex()}.part")
         _drafts.add(draft)
         try:
@@ -49,7 +49,7 @@ def check_outputs(outputs: Iterable[PathLike], inputs: Iterable[PathLike] = ()) 
     taken: set[Path] = set()
     for output in map(Path, outputs):
         try:
-            final = output.resolve()
+            final = Path(os.path.realpath(output))
             if _is_stream(output):
                 continue
             if final.exists() and any(final.samefile(source) for source in sources):

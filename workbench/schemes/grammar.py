@@ -82,6 +82,6 @@ def spell(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace("e+", "e")
     if isinstance(value, str):
-        is_plain = re.fullmatch(r"[^\s:,=+()'\"]+", value) and value != "none"
+        is_plain = re.fullmatch(r"[^\s:,=+()'\"]+", value) and value.lower() != "none"
         return value if is_plain else '"' + value.replace('"', '""') + '"'
     return f"({value})" if ":" in str(value) else str(value)

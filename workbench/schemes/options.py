@@ -64,7 +64,8 @@ class Option:
 
     def convert(self, value: Any) -> object:
         """The value in the option's own type, from that type or from text. Raises ValueError if it is not valid."""
-        if self.is_optional and (value is None or (isinstance(value, str) and value.lower() == "none")):
+        is_spelling = isinstance(value, grammar.Source if self.type is str else str)  # a label can be called none
+        if self.is_optional and (value is None or (is_spelling and value.lower() == "none")):
             return None
         if self.is_list:
             return tuple(map(self._convert_one, grammar.split(value, "+") if isinstance(value, str) else value))

@@ -22,7 +22,7 @@ class GreedyStepwise(SeededSearch):
 
     def run(self, trail: Trail, start: Mask | None) -> Found:
         adding = self.direction == "forward"
-        most = trail.width if self.rank else self.top or trail.width
+        most = trail.width if self.rank else min(self.top or trail.width, trail.width)
         first = best = current = trail.begin(np.full(trail.width, not adding) if start is None else start, most)
         taken: list[tuple[int, float]] = []
         while current.subset.sum() != (most if adding else 0) and (best is current or self.rank):

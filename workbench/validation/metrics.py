@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, ints, magnitude, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
+from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError, did_you_mean
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import parallel_map
@@ -72,19 +72,19 @@ class Outcome:
             for each, base in zip(rows, self.priors, strict=True)
         ]
 
-    @cached_property
+    @cached
     def classes(self) -> Ints:
         return self.actual.astype(np.int32)
 
-    @cached_property
+    @cached
     def decisions(self) -> Ints:
         return ints(self.predicted.argmax(axis=1))
 
-    @cached_property
+    @cached
     def total(self) -> float:
         return float(self.weights.sum())
 
-    @cached_property
+    @cached
     def confusion(self) -> Floats:
         """`[actual, predicted]`."""
         size = len(self.target.labels)
@@ -95,15 +95,15 @@ class Outcome:
             .reshape(size, size)
         )
 
-    @cached_property
+    @cached
     def support(self) -> Floats:
         return self._by_class(self.classes, self.weights)
 
-    @cached_property
+    @cached
     def hits(self) -> Floats:
         return self._by_class(self.classes, self.weights * (self.classes == self.decisions))
 
-    @cached_property
+    @cached
     def claims(self) -> Floats:
         return self._by_class(self.decisions, self.weights)
 
@@ -194,7 +194,7 @@ class Outcome:
         weights, is_positive = self.weights[order], self.classes[order] == label
         return np.cumsum(weights * is_positive)[ends], np.cumsum(weights * ~is_positive)[ends]
 
-    @cached_property
+    @cached
     def _areas(self) -> tuple[Floats, Floats]:
         def areas(label: int) -> tuple[float, float]:
             if not self.support[label]:
@@ -208,11 +208,11 @@ class Outcome:
         roc, prc = np.array(parallel_map(areas, labels) if len(self.actual) > 5000 else [*map(areas, labels)]).T
         return roc, prc
 
-    @cached_property
+    @cached
     def _errors(self) -> tuple[float, float]:
         return self._mean_errors(self.predicted)
 
-    @cached_property
+    @cached
     def _prior_errors(self) -> tuple[float, float]:
         counts, priors = zip(*self.priors, strict=True)
         return self._mean_errors(np.repeat(priors, counts, axis=0))

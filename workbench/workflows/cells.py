@@ -48,7 +48,7 @@ def select_repeat(data: Examples, selector: tuple[Evaluator, Search] | None, pro
     """The selection of each fold, for every classifier to share."""
     if selector is None:
         return [None] * protocol.folds
-    selector[0].check(data)
+    selector[0].check(data.usable())
     return parallel_map(
         lambda fold: Chooser(data.take(fold.train)).choose(*selector).step, protocol.folds_of(data, repeat)
     )
@@ -62,7 +62,7 @@ def score_repeat(
         (predicted,) = predict_after(task[1], [pipeline.classifier], train, test)
         return metric.of(Outcome.of(predicted, train, test)), len(test), len(train)
 
-    pipeline.check(data)
+    pipeline.check(data.usable())
     return parallel_map(score, zip(protocol.folds_of(data, repeat), steps, strict=False))
 
 

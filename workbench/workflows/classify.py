@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Unpack
 
 import numpy as np
@@ -12,14 +11,16 @@ from workbench.data.arrays import Ints
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator
 from workbench.runtime import threads
+from workbench.runtime.caching import cached
 from workbench.runtime.notices import Notice
 from workbench.searches.base import Search
 from workbench.validation.metrics import Metric, Outcome
 from workbench.workflows.examination import Examination
 from workbench.workflows.pipeline import Pipeline, default_classifier
 from workbench.workflows.predictor import Predictor
-from workbench.workflows.problem import Data, DataOptions, Problem, prepare
+from workbench.workflows.problem import DataOptions, Problem, prepare
 from workbench.workflows.protocol import Protocol
+from workbench.workflows.tables import Data
 from workbench.workflows.tuning import Tuned, Tuning, tuned
 
 
@@ -47,16 +48,15 @@ class Classification:
         """The pipeline with any tuned options set."""
         return Pipeline.parse(self.tuning.winner) if self.tuning else self.pipeline
 
-    @cached_property
+    @cached
     def model(self) -> Predictor:
         """Fitted on all rows, when first asked for."""
         data, scheme = self.problem.learnable, self.final
         with threads.using(self.jobs):
             fitted = self.examination.model or scheme.fit(data)
-        id_name = None if self.problem.id is None else self.problem.data.attributes[self.problem.id].name
-        return Predictor(str(scheme), data.attributes, data.target, fitted, id_name)
+        return Predictor(str(scheme), data.attributes, data.target, fitted, self.problem.id_name)
 
-    @cached_property
+    @cached
     def out_of_bag(self) -> Outcome | None:
         """Of bagging. Behind a selection or a tuning it would flatter, since those saw the left-out rows."""
         if self.pipeline.classifier.name != "bagging" or self.pipeline.evaluator or self.tuning:
@@ -96,7 +96,7 @@ def classify(
         problem = prepare(data, **options)
         if classifier is None:
             pipeline = Pipeline.of(evaluator, search, default_classifier(problem.examples), top, threshold, as_weka)
-        scheme = tuned(pipeline, tune, metric)
+        scheme = tuned(pipeline, tune, metric, as_weka)
         scheme.check(problem.learnable)
         Metric.parse(metric, problem.examples.target)
         examination = Examination.plan(problem, protocol, test)

@@ -4,7 +4,7 @@ import itertools
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Unpack
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
@@ -21,8 +21,9 @@ from workbench.validation.metrics import NOMINAL, NUMERIC, PER_CLASS, Metric
 from workbench.validation.significance import corrected_t_test, ranks, spread
 from workbench.workflows.cells import Cell, CellCache, Scores, run_here
 from workbench.workflows.pipeline import Pipeline, default_classifier, fits
-from workbench.workflows.problem import Data, DataOptions, prepare
+from workbench.workflows.problem import DataOptions, prepare
 from workbench.workflows.protocol import Protocol
+from workbench.workflows.tables import Data
 
 Verdict = Literal["baseline", "better", "worse", "same"]
 
@@ -93,6 +94,7 @@ def compare(
     A cell that fails has its `error` set, and the others go on. The arguments are the options of `wb compare`.
     """
     protocol, store = Protocol(folds, repeats, seed, split), CellCache(cache)
+    data, classifiers, evaluators, searches = map(_listed, (data, classifiers, evaluators, searches))
     selectors = _selectors(evaluators or [None], searches)
     if (top or threshold is not None) and not any(evaluator for evaluator, _ in selectors):
         raise UsageError("--top and --threshold need an evaluator. Add one, as in -e infogain.")
@@ -131,6 +133,11 @@ def compare(
     for name, row in zip(names, rows, strict=True):
         notices += _doubts(name, row, scores)
     return Comparison(table, base, _standings(table), protocol, alpha, tuple(notices))
+
+
+def _listed(given: Any) -> Sequence[Any]:
+    """One path, table or scheme stands for a list of one."""
+    return given if isinstance(given, list | tuple) else [given]
 
 
 def _run(cells: list[Cell], store: CellCache, scheduler: str | None) -> dict[Cell, Scores | str]:

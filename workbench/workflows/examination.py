@@ -14,8 +14,9 @@ from workbench.runtime.errors import UsageError, counted
 from workbench.runtime.notices import Notice
 from workbench.runtime.threads import parallel_map
 from workbench.validation.metrics import Outcome
-from workbench.workflows.problem import Data, Problem, row_names
+from workbench.workflows.problem import Problem
 from workbench.workflows.protocol import Protocol
+from workbench.workflows.tables import Data, row_names
 
 if TYPE_CHECKING:
     from workbench.workflows.held_out import TestRows
@@ -58,10 +59,8 @@ class Examination:
     def __str__(self) -> str:
         if self.test is not None:
             return f"testing on {self.test.examples.source.name} ({counted(len(self.test.examples), 'row')})"
-        group = self.problem.group
-        return str(self.protocol) + (
-            "" if group is None else f", grouped by {self.problem.data.attributes[group].name}"
-        )
+        group = self.problem.group_name
+        return str(self.protocol) + f", grouped by {group}" * (group is not None)
 
     @property
     def is_optimistic(self) -> bool:
@@ -70,7 +69,7 @@ class Examination:
     @property
     def setup(self) -> dict[str, object]:
         """What must be equal for two scores to be compared."""
-        target, group = self.problem.examples.target, self.problem.group
+        target = self.problem.examples.target
         method = "test" if self.test is not None else "cross-validation" if self.protocol.split is None else "split"
         return {
             "method": method,
@@ -79,7 +78,7 @@ class Examination:
             "seed": None if method == "test" else self.protocol.seed,
             "split": self.protocol.split,
             "test": self.test.fingerprint if self.test else None,
-            "group": None if group is None else self.problem.data.attributes[group].name,
+            "group": self.problem.group_name,
             "class": target.name,
             "labels": sorted(target.labels) if target.has_labels else None,
         }
@@ -104,5 +103,5 @@ class Examination:
         """Of the table that the test rows come from."""
         if self.table is None:
             return row_names(self.problem.data, self.problem.id)
-        name = None if self.problem.id is None else self.problem.data.attributes[self.problem.id].name
+        name = self.problem.id_name
         return row_names(self.table, self.table.names.index(name) if name in self.table.names else None)

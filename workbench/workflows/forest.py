@@ -16,9 +16,10 @@ from workbench.runtime import threads
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
 from workbench.validation.metrics import Metric, Outcome
-from workbench.workflows.problem import Data, DataOptions, Problem, prepare
+from workbench.workflows.problem import DataOptions, Problem, prepare
 from workbench.workflows.protocol import optimism
 from workbench.workflows.proximity import Proximity
+from workbench.workflows.tables import Data
 
 
 @dataclass(frozen=True)

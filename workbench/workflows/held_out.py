@@ -14,8 +14,9 @@ from workbench.data.examples import Examples
 from workbench.data.texts import value_texts
 from workbench.runtime.errors import DataError, counted, some_of
 from workbench.runtime.notices import Notice
-from workbench.workflows.problem import Data, Problem
+from workbench.workflows.problem import Problem
 from workbench.workflows.second_file import examples_like, open_like
+from workbench.workflows.tables import Data
 
 
 def read_test_file(problem: Problem, source: Data) -> Dataset:
@@ -87,7 +88,7 @@ def _overlaps(problem: Problem, table: Dataset, test: Examples, present: Mask) -
     by_chance = 2 * (1 - len(known) / len(training)) + 0.1
     if copies > by_chance * len(tested) or training == tested:
         yield f"{copies:,} of the {counted(len(tested), 'row')} of {table.name} are also training rows"
-    if problem.group is not None and (name := problem.data.attributes[problem.group].name) in table.names:
+    if (name := problem.group_name) is not None and name in table.names:
         ours, theirs = (
             {*value_texts(each.attributes[each.names.index(name)], each.values[each.names.index(name)])}
             for each in (problem.data, table)

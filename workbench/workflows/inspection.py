@@ -10,7 +10,8 @@ from workbench.data.dataset import Attribute
 from workbench.data.texts import plain_values
 from workbench.runtime import threads
 from workbench.runtime.notices import Notice
-from workbench.workflows.problem import Data, DataOptions, Problem, prepare
+from workbench.workflows.problem import DataOptions, Problem, prepare
+from workbench.workflows.tables import Data
 
 BINS = 8
 

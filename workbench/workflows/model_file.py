@@ -7,7 +7,6 @@ import io
 import json
 import math
 import zipfile
-import zlib
 from dataclasses import fields, is_dataclass
 from types import UnionType
 from typing import Any, Literal, Protocol, TypeVar, get_args, get_origin, get_type_hints
@@ -17,7 +16,7 @@ import numpy as np
 from workbench import __version__
 from workbench.data.dataset import Attribute
 from workbench.data.stored import Stored, require
-from workbench.runtime.errors import DataError, WorkbenchError
+from workbench.runtime.errors import DataError
 from workbench.runtime.files import PathLike, whole_file
 from workbench.runtime.memory import require_memory
 from workbench.schemes.registry import SCHEMES
@@ -67,17 +66,7 @@ def read_model(path: PathLike, kind: type[Root]) -> Root:
                 return root
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise DataError(f"Cannot read the model {path}: {error.strerror}. Make one with wb classify --save.") from None
-    except (
-        WorkbenchError,
-        zipfile.BadZipFile,
-        zlib.error,
-        OSError,
-        EOFError,
-        LookupError,
-        ValueError,
-        TypeError,
-        RuntimeError,
-    ) as error:
+    except Exception as error:  # a damaged archive can make zipfile, NumPy or json raise nearly anything
         reason = (
             str(error).rstrip(". ")
             if isinstance(error, DataError | zipfile.BadZipFile)
@@ -120,7 +109,7 @@ class _Decoder:
             require(value in arguments)
         else:
             require(origin in (None, UnionType), isinstance(value, kind) or (kind is float and isinstance(value, int)))
-        return value
+        return float(value) if kind is float else value
 
     def _array(self, number: int) -> Any:
         require(number not in self.arrays_read)

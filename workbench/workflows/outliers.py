@@ -16,7 +16,8 @@ from workbench.kernels.sample import ENTRY
 from workbench.runtime import threads
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
-from workbench.workflows.problem import Data, DataOptions, Problem, prepare, require_finite
+from workbench.workflows.problem import DataOptions, Problem, prepare
+from workbench.workflows.tables import Data, require_finite
 
 _MOST_CAUSES, _MOST_EXTREMES, _LEAST_DISTANCE = 3, 5, 5
 

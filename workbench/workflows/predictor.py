@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Unpack
 
+import numpy as np
+
 from workbench.classifiers.base import Classifier, Listing, Model
 from workbench.data.arrays import Floats, ints
-from workbench.data.dataset import Attribute, find_column
+from workbench.data.dataset import Attribute, Dataset, find_column
+from workbench.data.examples import Examples
 from workbench.data.files.options import ReadOptions
 from workbench.data.stored import Stored, require
 from workbench.data.texts import plain_values, value_texts
@@ -14,8 +17,8 @@ from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
 from workbench.workflows.pipeline import Pipeline
-from workbench.workflows.problem import Data, FileOptions
 from workbench.workflows.second_file import examples_like, open_like
+from workbench.workflows.tables import Data, FileOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +84,11 @@ class Predictor(Stored):
         write_model(self, path)
 
     def verify(self) -> None:
+        require(*(each.has_labels or not each.labels for each in (*self.attributes, self.target)))
         require(self.pipeline, self.target.labels or not self.target.has_labels)
         self.model.verify(ints([each.arity for each in self.attributes]), self.target.arity or 1)
+        columns = (*self.attributes, self.target)
+        self.model.predict(Examples.of(Dataset("", columns, np.full((len(columns), 1), np.nan), np.ones(1))))
 
 
 def require_savable(classifier: Classifier) -> None:

@@ -1,10 +1,9 @@
 """From a file or a table to a learning problem: which column is the class, and which are predictors."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 
@@ -12,29 +11,14 @@ from workbench.data.arrays import Floats, Ints, ints
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.examples import Examples
 from workbench.data.files.options import ReadOptions
-from workbench.data.files.reading import read_file
 from workbench.data.files.source import stem
-from workbench.data.texts import value_texts
-from workbench.runtime import threads
+from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError, counted, some_of
-from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
-from workbench.workflows.screening import class_copies, identifiers, labels_are_own
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-Data: TypeAlias = "PathLike | Dataset | pd.DataFrame"
+from workbench.workflows.screening import doubts, identifiers
+from workbench.workflows.tables import Data, FileOptions, open_table, require_finite
 
 _MOST_CODED_CLASSES = 20
-
-
-class FileOptions(TypedDict, total=False):
-    types: Mapping[str, str]
-    encoding: str | None
-    separator: str | None
-    decimal: str | None
-    header: bool | None
 
 
 class DataOptions(FileOptions, total=False):
@@ -45,22 +29,6 @@ class DataOptions(FileOptions, total=False):
     id: str | int | None
     group: str | int | None
     keep_ids: bool
-
-
-def read(path: PathLike, **options: Unpack[FileOptions]) -> Dataset:
-    """Read ARFF or CSV from a path (plain or gzip), from `-` for standard input, or from `sample:NAME`."""
-    return read_file(path, ReadOptions(**options))
-
-
-def open_table(data: Data, options: ReadOptions) -> Dataset:
-    if isinstance(data, str | os.PathLike):
-        return read_file(data, options)
-    if not isinstance(data, Dataset) and not hasattr(data, "columns"):
-        raise UsageError(f"Data must be a path, a Dataset or a DataFrame, not {type(data).__name__}.")
-    from workbench.data.align import retyped
-
-    table = data if isinstance(data, Dataset) else Dataset.from_frame(data)
-    return retyped(table, replace(options, like=()).wanted(table.names))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +47,15 @@ class Problem:
     reading: ReadOptions
     keeps_ids: bool
 
-    @cached_property
+    @property
+    def id_name(self) -> str | None:
+        return None if self.id is None else self.data.attributes[self.id].name
+
+    @property
+    def group_name(self) -> str | None:
+        return None if self.group is None else self.data.attributes[self.group].name
+
+    @cached
     def learnable(self) -> Examples:
         """The rows to learn from. Refuses what no scheme could use."""
         usable = self.examples.usable()
@@ -143,30 +119,12 @@ def prepare(
         data.weights,
         None if group_column is None else _groups(data.values[group_column]),
     )
-    notices += _doubts(examples) if column is not None else []
+    notices += doubts(examples) if column is not None else []
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     name = stem(path) if path and path != "-" else data.name
     return Problem(
         name, path, data, examples, column, id_column, group_column, left_out, tuple(notices), reading, keep_ids
     )
-
-
-def row_names(data: Dataset, id: int | None) -> tuple[str, list[str | None]]:
-    """A heading, and what each row is called: its value in the column `id`, or its number from 1."""
-    if id is None:
-        return "row", [str(row + 1) for row in range(len(data))]
-    return data.attributes[id].name, value_texts(data.attributes[id], data.values[id])
-
-
-def require_finite(data: Dataset, columns: Sequence[int], name: str) -> None:
-    pieces = threads.blocks(len(data.values), len(data), least=1e6)
-    has_infinity = np.concatenate(threads.parallel_map(lambda block: np.isinf(data.values[block]).any(axis=1), pieces))
-    for column in ints(columns)[has_infinity[ints(columns)]]:
-        row = np.isinf(data.values[column]).argmax() + 1
-        raise DataError(
-            f"{name}, row {row}: {data.attributes[column].name!r} is infinite, which no scheme can use. "
-            "Write a number or ? there, or leave the column out with --ignore."
-        )
 
 
 def _columns_named(names: list[str], references: Sequence[str | int]) -> list[int]:
@@ -196,35 +154,3 @@ def _class_of(data: Dataset, column: int, type_is_given: bool, notices: list[Not
 def _groups(values: Floats) -> Ints:
     """A row with no group is a group of its own."""
     return ints(np.unique(values, return_inverse=True, equal_nan=False)[1])
-
-
-def _doubts(examples: Examples) -> list[Notice]:
-    notices, usable, name = [], examples.usable(), examples.target.name
-    if unlabelled := int(np.isnan(examples.y).sum()):
-        notices.append(
-            Notice("unlabelled", f"Left out {counted(unlabelled, 'row')} with no value of the class {name!r}.")
-        )
-    if any(each.weight != 1 for each in examples.source.attributes):
-        notices.append(
-            Notice("attribute-weights", "Attribute weights are kept in written files, but no scheme uses them.")
-        )
-    if not usable.width:
-        notices.append(Notice("no-predictors", "No column is left to learn from, so every classifier is as ZeroR."))
-    if not len(usable):
-        return notices
-    if usable.y.min() == usable.y.max():
-        notices.append(Notice("one-class", f"The class {name!r} has only one value, so there is nothing to learn."))
-    elif not usable.is_regression and labels_are_own(usable.target, usable.y):
-        notices.append(
-            Notice("class-identifier", f"Nearly every row has its own value of the class {name!r}. Is --class right?")
-        )
-    else:
-        with np.errstate(invalid="ignore"):
-            copies = [repr(usable.attributes[each].name) for each in class_copies(usable)[:9]]
-        if copies:
-            message = (
-                f"The class is copied by {some_of(copies)}, so any score will flatter. "
-                "Leave such columns out with --ignore."
-            )
-            notices.append(Notice("class-copy", message))
-    return notices

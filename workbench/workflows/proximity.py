@@ -10,7 +10,8 @@ from workbench.data.arrays import Floats, Ints, ints
 from workbench.kernels.proximity import nearest
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map
-from workbench.workflows.problem import Problem, row_names
+from workbench.workflows.problem import Problem
+from workbench.workflows.tables import row_names
 
 
 class Proximity:

@@ -1,4 +1,4 @@
-"""Columns that would flatter a score: identifiers, and copies of the class."""
+"""What would flatter a score or make it meaningless: identifiers, copies of the class, a class with one value."""
 
 import re
 
@@ -7,6 +7,8 @@ import numpy as np
 from workbench.data.arrays import Floats, Ints, Mask, magnitude
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
+from workbench.runtime.errors import counted, some_of
+from workbench.runtime.notices import Notice
 
 _NEARLY_ALL = 0.9
 _ID_NAME = re.compile(
@@ -23,14 +25,46 @@ def identifiers(data: Dataset, columns: list[int]) -> dict[int, str]:
         attribute = data.attributes[column]
         if attribute.kind == "string":
             found[column] = "free text"
-        elif attribute.kind == "nominal" and labels_are_own(attribute, data.values[column]):
+        elif attribute.kind == "nominal" and _labels_are_own(attribute, data.values[column]):
             found[column] = "nearly every row has its own label"
         elif attribute.kind == "numeric" and could_count[column] and _counts_rows(attribute.name, data.values[column]):
             found[column] = "a row counter"
     return found
 
 
-def labels_are_own(attribute: Attribute, values: Floats) -> bool:
+def doubts(examples: Examples) -> list[Notice]:
+    notices, usable, name = [], examples.usable(), examples.target.name
+    if unlabelled := int(np.isnan(examples.y).sum()):
+        notices.append(
+            Notice("unlabelled", f"Left out {counted(unlabelled, 'row')} with no value of the class {name!r}.")
+        )
+    if any(each.weight != 1 for each in examples.source.attributes):
+        notices.append(
+            Notice("attribute-weights", "Attribute weights are kept in written files, but no scheme uses them.")
+        )
+    if not usable.width:
+        notices.append(Notice("no-predictors", "No column is left to learn from, so every classifier is as ZeroR."))
+    if not len(usable):
+        return notices
+    if usable.y.min() == usable.y.max():
+        notices.append(Notice("one-class", f"The class {name!r} has only one value, so there is nothing to learn."))
+    elif not usable.is_regression and _labels_are_own(usable.target, usable.y):
+        notices.append(
+            Notice("class-identifier", f"Nearly every row has its own value of the class {name!r}. Is --class right?")
+        )
+    else:
+        with np.errstate(invalid="ignore"):
+            copies = [repr(usable.attributes[each].name) for each in _class_copies(usable)[:9]]
+        if copies:
+            message = (
+                f"The class is copied by {some_of(copies)}, so any score will flatter. "
+                "Leave such columns out with --ignore."
+            )
+            notices.append(Notice("class-copy", message))
+    return notices
+
+
+def _labels_are_own(attribute: Attribute, values: Floats) -> bool:
     known = values[~np.isnan(values)]
     enough = _NEARLY_ALL * len(known)
     return (
@@ -56,7 +90,7 @@ def _counts_rows(name: str, values: Floats) -> bool:
     return span <= len(known) * (2 if is_monotone else 1.1) and len(np.unique(known)) == len(known)
 
 
-def class_copies(data: Examples) -> Ints:
+def _class_copies(data: Examples) -> Ints:
     """The predictors that are the class under another name or in other units. A few rows rule out most."""
     few = data.take(np.arange(0, len(data), max(1, len(data) // 60), dtype=np.int32))
     suspects = np.flatnonzero(_copies(few, strictly=False)).astype(np.int32)

@@ -9,7 +9,7 @@ from workbench.data.arrays import Mask
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
 from workbench.data.files.options import ReadOptions
-from workbench.workflows.problem import Data, open_table, require_finite
+from workbench.workflows.tables import Data, open_table, require_finite
 
 
 def open_like(source: Data, attributes: Sequence[Attribute], options: ReadOptions) -> Dataset:

@@ -20,8 +20,9 @@ from workbench.validation.metrics import Outcome, prior
 from workbench.workflows.choice import Choice, Chooser, Kept
 from workbench.workflows.examination import Examination
 from workbench.workflows.pipeline import Pipeline, predict_after
-from workbench.workflows.problem import Data, DataOptions, Problem, prepare
+from workbench.workflows.problem import DataOptions, Problem, prepare
 from workbench.workflows.protocol import REDUCED, Protocol
+from workbench.workflows.tables import Data
 from workbench.workflows.tuning import Tuned, Tuning, tuned
 
 
@@ -107,7 +108,9 @@ class Selection:
         assert isinstance(base, Pipeline) and base.selector
         words += ["-e", str(base.evaluator if self.assessment else base.selector[0]), "-s", str(base.search)]
         words += ["-c", str(base.classifier)] * bool(self.assessment)
-        words += [word for axis in (self.tuning.scheme.grid if self.tuning else ()) for word in ("--tune", axis)]
+        if self.tuning:
+            words += [word for axis in self.tuning.scheme.grid for word in ("--tune", axis)]
+            words += ["--metric", self.tuning.metric] + ["--as-weka"] * self.tuning.scheme.like_weka
         return shlex.join(words).replace("\n", " ")
 
 
@@ -146,7 +149,7 @@ def select(
         rows = problem.learnable
         if classifier is None:
             pipeline = Pipeline.of(evaluator, search, quick_classifier(rows), top, threshold, as_weka)
-        scheme = tuned(pipeline, tune, metric)
+        scheme = tuned(pipeline, tune, metric, as_weka)
         scheme.check(rows)
         examination = Examination.plan(problem, protocol, test).of(None) if classifier else None
         if examination:
@@ -174,9 +177,10 @@ def _assess(scheme: Classifier, examination: Examination) -> Assessment:
     def examine(train: Examples, test: Examples) -> tuple[list[Outcome], Mask]:
         pipeline, tuning = _settled(scheme, train)
         choice = _choose(pipeline, train)
+        alone = Pipeline(evaluator=None, classifier=Pipeline.parse(tuning.scheme.base if tuning else scheme).classifier)
         predictions = [
             *predict_after(choice.step, [pipeline.classifier], train, test),
-            (tuning.scheme.part("classifier") if tuning else pipeline.classifier).fit(train).predict(test),
+            (tuning.scheme.within("classifier", alone) if tuning else alone).fit(train).predict(test),
             np.tile(prior(train), (len(test), 1)),
         ]
         return examination.outcomes(predictions, train, test), _chosen(choice, train.width)

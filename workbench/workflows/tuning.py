@@ -41,6 +41,9 @@ class Tuned(Classifier):
     folds: int = option(10, "Inner folds.", min=2)
     metric: str | None = option(None, "By default accuracy, or rmse for a numeric class.")
     seed: int = option(1, "Decides the inner folds.")
+    like_weka: bool = option(
+        False, "Turn wb's corrections of WEKA off in the schemes that the grid names.", as_weka=True
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -61,6 +64,7 @@ class Tuned(Classifier):
             scheme = self.base
             for path, value in zip(paths, point, strict=True):
                 scheme = _with(scheme, path, value)
+            scheme = scheme.as_weka() if self.like_weka else scheme
             found.append(({axis[0].strip(): _at(scheme, path) for axis, path in zip(axes, paths, strict=True)}, scheme))
         return found
 
@@ -93,12 +97,11 @@ class Tuned(Classifier):
         best = int(np.isclose(merits, merits.max(), rtol=1e-12, atol=0).argmax())
         return Tuning(self, str(metric), list(zip(settings, scores.tolist(), strict=True)), best, schemes[best])
 
-    def part(self, name: str) -> Classifier:
-        """The classifier in the base's option `name`, tuned over those of the paths that lie inside it."""
-        paths = [(_resolve(self.base, axis.partition("=")[0].strip()), axis.partition("=")[2]) for axis in self.grid]
-        inside = tuple(f"{'.'.join(path[1:])}={values}" for path, values in paths if path[0] == name and path[1:])
-        base: Classifier = getattr(self.base, name)
-        return replace(self, base=base, grid=inside) if inside else base
+    def within(self, name: str, base: Classifier) -> Classifier:
+        """Another base, tuned over only the paths that start with the option `name`."""
+        axes = [(_resolve(self.base, axis.partition("=")[0].strip()), axis.partition("=")[2]) for axis in self.grid]
+        kept = tuple(f"{'.'.join(path)}={values}" for path, values in axes if path[0] == name)
+        return replace(self, base=base, grid=kept) if kept else base
 
 
 @dataclass(frozen=True)
@@ -188,10 +191,7 @@ def _with(scheme: AnyScheme, path: Path, value: object) -> AnyScheme:
     return replace(scheme, **{name: value})
 
 
-def tuned(pipeline: Classifier, tune: Sequence[str], metric: str | None) -> Classifier:
+def tuned(pipeline: Classifier, tune: Sequence[str], metric: str | None, as_weka: bool) -> Classifier:
     """What `--tune` makes of a pipeline."""
-    return (
-        Tuned(base=pipeline, grid=(tune,) if isinstance(tune, str) else tuple(tune), metric=metric)
-        if tune
-        else pipeline
-    )
+    grid = (tune,) if isinstance(tune, str) else tuple(tune)
+    return Tuned(base=pipeline, grid=grid, metric=metric, like_weka=as_weka) if grid else pipeline

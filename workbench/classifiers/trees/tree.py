@@ -110,7 +110,6 @@ class Tree(Model):
         positions = np.flatnonzero(self.is_inner)
         inner = nodes[positions]
         require(
-            (inner["attribute"] >= 0).all(),
             (inner["attribute"] < len(arities)).all(),
             (inner["child"] > positions).all(),
         )

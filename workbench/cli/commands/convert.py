@@ -7,7 +7,7 @@ from workbench.cli.output import Output
 from workbench.data.files.writing import format_of, write
 from workbench.report.inspection import ConversionReport
 from workbench.runtime import threads
-from workbench.workflows.problem import read
+from workbench.workflows.tables import read
 
 
 @click.command("convert")
