@@ -138,3 +138,16 @@ def test_the_baseline_build_of_a_vectorised_kernel_gives_the_same_digits():
         for each in (baseline, neighbours)
     ]
     assert np.array_equal(*found)
+
+
+@seeds
+def test_rough_bounds_lose_no_tied_neighbour(seed):
+    random = np.random.default_rng(seed)
+    x = random.integers(7, size=(4, 500)) / 7
+    x[0, -1] = 1e7  # a query far outside the range has the largest rounding error
+    data = examples(**dict(zip("abcd", x, strict=True)), y=random.normal(size=500))
+    train, test = data.take(slice(400)), data.take(slice(400, None))
+    ranges = Ranges.of(train.x, train.arities)
+    distances = squared_distances(ranges.points(test.x), ranges.points(train.x), ranges.is_nominal)
+    near = distances <= np.sort(distances)[:, [1]]
+    assert Knn(k=2).fit(train).predict(test)[:, 0] == pytest.approx(near @ train.y / near.sum(axis=1))

@@ -10,12 +10,13 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.space import Ranges, query_blocks, space, term_kinds
 from workbench.data.stored import require
-from workbench.kernels.neighbours import WEIGHTINGS
+from workbench.kernels.neighbours import KINDS, WEIGHTINGS
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.metrics import prior
 
+_MOST_IN_CACHE = 96  # attributes of a tile
 _NO_FLIPS = (np.empty(0, np.int32), np.empty(0))
 
 
@@ -101,7 +102,9 @@ class Poll:
     def __init__(self, model: Neighbours, ranges: Ranges, is_regression: bool) -> None:
         self.model, self.ranges, self.is_regression = model, ranges, is_regression
         points = ranges.points(model.x)
-        self.space = space(points, term_kinds(points, ranges.is_nominal), np.ones(len(model.x)), squared=True)
+        kinds = term_kinds(points, ranges.is_nominal)
+        self.space = space(points, kinds, np.ones(len(model.x)), squared=True)
+        self.takes_products = 0 < len(kinds) <= _MOST_IN_CACHE and (kinds == KINDS["complete"]).all()
         self.ballots = np.column_stack([np.zeros_like(model.y), np.ones_like(model.y), model.weights])
         if is_regression or len(model.prior) > 1:
             self.ballots[:, int(is_regression)] = model.y
@@ -111,12 +114,20 @@ class Poll:
 
         def of_block(rows: slice) -> Floats:
             votes = self.blank(len(rules), len(queries[rows]))
-            bounds = self.space.bounds(queries[rows], everything, *_NO_FLIPS)[0]
-            self.space.vote(queries[rows], everything, bounds, np.zeros(len(bounds)), self.ballots, rules, votes)
+            if self.takes_products and not np.isnan(queries[rows]).any():
+                bounds = self.space.product_bounds(queries[rows])
+            else:
+                bounds = self.space.bounds(queries[rows], everything, *_NO_FLIPS)[0]
+            self.space.vote(queries[rows], everything, bounds, self.slack(queries[rows]), self.ballots, rules, votes)
             return votes
 
         parts = parallel_map(of_block, query_blocks(len(queries), len(self.ballots), len(x)))
         return self.count(np.concatenate([self.blank(len(rules), 0), *parts], axis=1))
+
+    def slack(self, queries: Floats) -> Floats:
+        """Far more than the rounding error of any bound, which grows with the largest sum that a query can have."""
+        sizes = np.where(self.ranges.is_nominal, 0, np.fmax(np.abs(queries), 0))
+        return np.asarray(1e-12 * ((sizes + 1) ** 2).sum(axis=1))
 
     def blank(self, polls: int, queries: int) -> Floats:
         """Every class starts with 1/n of a vote. The last output is the total."""
@@ -139,9 +150,7 @@ class KnnTrial(Trial):
         model = classifier.fit(train)
         self.poll, self.rule = Poll(model, Ranges.of(model.x, model.arities), train.is_regression), _rules([model])
         self.queries = self.poll.ranges.points(test.matrix())
-        # Taking a term off leaves rounding error in proportion to the largest sum that a query can have.
-        sizes = np.where(self.poll.ranges.is_nominal, 0, np.abs(np.nan_to_num(self.queries)))
-        self.slack = 1e-12 * ((sizes + 1) ** 2).sum(axis=1)
+        self.slack = self.poll.slack(self.queries)
 
     @property
     def cost(self) -> float:

@@ -75,7 +75,10 @@ class Likelihood:
         loss, gradient, probabilities = self.at(coefficients)
         for iteration in range(iterations):
             if iteration % 5 == 0:
-                inverse = np.linalg.inv(self._hessian(probabilities))
+                hessian = self._hessian(probabilities) if iteration else self._first_hessian(probabilities[:, 0])
+                # The last term keeps columns that repeat each other, as a label's do, from making it singular.
+                penalty = np.tile(2 * self.ridge, len(probabilities)) + 1e-12 * self.weights.sum()
+                inverse = np.linalg.inv(hessian + np.diag(penalty))
             step = (inverse @ gradient.ravel()).reshape(gradient.shape)
             promised = np.vdot(step, gradient)
             for size in 0.5 ** np.arange(30):
@@ -106,6 +109,11 @@ class Likelihood:
         )
         return np.asarray(found.x.reshape(start.shape))
 
+    def _first_hessian(self, probabilities: Floats) -> Floats:
+        """At the `start` every row has the same probabilities, so it factorises."""
+        rooted = self.z * np.sqrt(self.weights)
+        return np.asarray(np.kron(np.diag(probabilities) - np.outer(probabilities, probabilities), rooted @ rooted.T))
+
     def _hessian(self, probabilities: Floats) -> Floats:
         classes, width = len(probabilities), len(self.z)
         hessian, own = np.zeros((classes * width,) * 2), np.zeros((classes * width, width))
@@ -116,8 +124,6 @@ class Likelihood:
             own += scaled @ rooted.T
         for start in range(0, classes * width, width):
             hessian[start : start + width, start : start + width] += own[start : start + width]
-        # The last term keeps columns that repeat each other, as a label's indicators do, from making it singular.
-        hessian.flat[:: len(hessian) + 1] += np.tile(2 * self.ridge, classes) + 1e-12 * self.weights.sum()
         return hessian
 
 

@@ -64,6 +64,15 @@ def add_term(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def add_multiple(sums: cython.p_double, lanes: cython.p_const_double, factor: cython.double) -> cython.void:
+    for i in range(64):
+        sums[i] += factor * lanes[i]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def least(sums: cython.p_const_double) -> cython.double:
     low = cython.declare(cython.double[8])
     for i in range(8):
@@ -213,6 +222,28 @@ class Space:
                             term[i] *= sign
                         out[f, q, tile] = least(term)
         return result
+
+    def product_bounds(self, queries: cython.const[cython.double][:, ::1]) -> np.ndarray:
+        """`bounds` over all attributes, if all are complete numbers: |a|² − 2a·b + |b|² takes half the additions."""
+        result = np.empty((queries.shape[0], self.tiles.shape[0]))
+        out: cython.double[:, ::1] = result
+        pulls: cython.double[:, ::1] = -2 * np.asarray(queries)
+        squares = cython.declare(cython.double[64])
+        held = cython.declare(cython.double[64])
+        with cython.nogil:
+            for tile in range(self.tiles.shape[0]):
+                lanes = cython.address(self.tiles[tile, 0, 0])
+                for i in range(64):
+                    squares[i] = 0
+                for j in range(queries.shape[1]):
+                    add_term(squares, lanes + 64 * j, 0, COMPLETE, 0, True)
+                for q in range(queries.shape[0]):
+                    for i in range(64):
+                        held[i] = squares[i]
+                    for j in range(queries.shape[1]):
+                        add_multiple(held, lanes + 64 * j, pulls[q, j])
+                    out[q, tile] = least(held)
+        return result + np.square(queries).sum(axis=1, keepdims=True)
 
     def vote(
         self,
