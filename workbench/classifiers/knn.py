@@ -8,15 +8,14 @@ from workbench.classifiers.base import Classifier, Listing, Model, Trial
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.space import Ranges, query_blocks, space, term_kinds
+from workbench.data.space import Ranges, Sketch, query_blocks, space, term_kinds
 from workbench.data.stored import require
-from workbench.kernels.neighbours import KINDS, WEIGHTINGS
+from workbench.kernels.neighbours import WEIGHTINGS
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.metrics import prior
 
-_MOST_IN_CACHE = 96  # attributes of a tile
 _NO_FLIPS = (np.empty(0, np.int32), np.empty(0))
 
 
@@ -104,7 +103,7 @@ class Poll:
         points = ranges.points(model.x)
         kinds = term_kinds(points, ranges.is_nominal)
         self.space = space(points, kinds, np.ones(len(model.x)), squared=True)
-        self.takes_products = 0 < len(kinds) <= _MOST_IN_CACHE and (kinds == KINDS["complete"]).all()
+        self.sketch = Sketch(points) if not ranges.is_nominal.any() and Sketch.can_hold(points) else None
         self.ballots = np.column_stack([np.zeros_like(model.y), np.ones_like(model.y), model.weights])
         if is_regression or len(model.prior) > 1:
             self.ballots[:, int(is_regression)] = model.y
@@ -114,11 +113,11 @@ class Poll:
 
         def of_block(rows: slice) -> Floats:
             votes = self.blank(len(rules), len(queries[rows]))
-            if self.takes_products and not np.isnan(queries[rows]).any():
-                bounds = self.space.product_bounds(queries[rows])
+            if self.sketch and Sketch.can_hold(queries[rows]):
+                bounds, slack = self.sketch.bounds(queries[rows])
             else:
-                bounds = self.space.bounds(queries[rows], everything, *_NO_FLIPS)[0]
-            self.space.vote(queries[rows], everything, bounds, self.slack(queries[rows]), self.ballots, rules, votes)
+                bounds, slack = self.space.bounds(queries[rows], everything, *_NO_FLIPS)[0], self.slack(queries[rows])
+            self.space.vote(queries[rows], everything, bounds, slack, self.ballots, rules, votes)
             return votes
 
         parts = parallel_map(of_block, query_blocks(len(queries), len(self.ballots), len(x)))

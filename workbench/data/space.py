@@ -1,8 +1,10 @@
 """Rows as points: numbers scaled to their training range, and laid out for the distance kernel."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.kernels import neighbours
@@ -40,16 +42,49 @@ def term_kinds(points: Floats, is_nominal: Mask) -> Ints:
 
 def space(points: Floats, kinds: Ints, unknown: Floats, squared: bool) -> neighbours.Space:
     """`unknown` is each nominal predictor's difference from a missing value."""
+    return neighbours.Space(_tiled(points), len(points), kinds, unknown, squared)
+
+
+class Sketch:
+    """Rows of complete numbers in single precision, for quick bounds on squared distances by |a|² − 2a·b + |b|²."""
+
+    WIDEST = 128  # attributes: a tile stays in the fastest cache, and the error within the share that `vote` allows
+
+    def __init__(self, points: Floats) -> None:
+        self.centre = points.mean(axis=0)  # rounding errors grow with the distance from the origin
+        rows = np.empty((len(points), 1 + len(self.centre)), np.float32)
+        moved = np.subtract(points, self.centre, out=rows[:, 1:])
+        rows[:, 0] = np.einsum("ij,ij->i", moved, moved)
+        self.tiles = _tiled(rows)
+
+    @staticmethod
+    def can_hold(points: Floats) -> bool:
+        return points.shape[1] <= Sketch.WIDEST and bool(-1e15 < points.min(initial=0) <= points.max(initial=0) < 1e15)
+
+    def bounds(self, queries: Floats) -> tuple[Floats, Floats]:
+        """Each query's least distance in each tile, and its slack.
+
+        A distance d is off by at most γ(|a| + |b|)² ≤ γ(8|a|² + 2d), where γ is two roundings for each term.
+        """
+        moved = queries - self.centre
+        squares = np.einsum("ij,ij->i", moved, moved)
+        least = neighbours.least_products(self.tiles, (-2 * moved).astype(np.float32))
+        least += squares[:, None]
+        gamma = 2 * (len(self.centre) + 2) * 2.0**-24
+        return least, 24 * gamma * squares + 1e-30
+
+
+def _tiled(points: NDArray[Any]) -> NDArray[Any]:
     count, width = points.shape
     full, rest = divmod(count, neighbours.LANES)
     size = (full + bool(rest)) * width * neighbours.LANES
-    memory = np.empty(size + 8)
-    start = -memory.ctypes.data % 64 // 8  # a vector that straddles two cache lines takes twice as long to load
+    memory = np.empty(size + 16, points.dtype)
+    start = -memory.ctypes.data % 64 // memory.itemsize  # a vector across two cache lines takes twice as long to load
     tiles = memory[start : start + size].reshape(full + bool(rest), width, neighbours.LANES)
     tiles[:full] = points[: count - rest].reshape(full, neighbours.LANES, width).transpose(0, 2, 1)
     if rest:
         tiles[full, :, :rest], tiles[full, :, rest:] = points[-rest:].T, points[-1][:, None]
-    return neighbours.Space(tiles, count, kinds, unknown, squared)
+    return tiles
 
 
 def query_blocks(queries: int, references: int, width: int) -> list[slice]:

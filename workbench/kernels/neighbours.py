@@ -64,7 +64,7 @@ def add_term(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def add_multiple(sums: cython.p_double, lanes: cython.p_const_double, factor: cython.double) -> cython.void:
+def add_multiple(sums: cython.p_float, lanes: cython.p_const_float, factor: cython.float) -> cython.void:
     for i in range(64):
         sums[i] += factor * lanes[i]
 
@@ -73,8 +73,8 @@ def add_multiple(sums: cython.p_double, lanes: cython.p_const_double, factor: cy
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def least(sums: cython.p_const_double) -> cython.double:
-    low = cython.declare(cython.double[8])
+def least(sums: cython.pointer[cython.floating]) -> cython.double:
+    low: cython.floating[8] = [0, 0, 0, 0, 0, 0, 0, 0]  # `declare` cannot take a fused type
     for i in range(8):
         low[i] = min(
             min(min(sums[i], sums[i + 8]), min(sums[i + 16], sums[i + 24])),
@@ -220,30 +220,8 @@ class Space:
                         )
                         for i in range(64):
                             term[i] *= sign
-                        out[f, q, tile] = least(term)
+                        out[f, q, tile] = least(cython.address(term[0]))
         return result
-
-    def product_bounds(self, queries: cython.const[cython.double][:, ::1]) -> np.ndarray:
-        """`bounds` over all attributes, if all are complete numbers: |a|² − 2a·b + |b|² takes half the additions."""
-        result = np.empty((queries.shape[0], self.tiles.shape[0]))
-        out: cython.double[:, ::1] = result
-        pulls: cython.double[:, ::1] = -2 * np.asarray(queries)
-        squares = cython.declare(cython.double[64])
-        held = cython.declare(cython.double[64])
-        with cython.nogil:
-            for tile in range(self.tiles.shape[0]):
-                lanes = cython.address(self.tiles[tile, 0, 0])
-                for i in range(64):
-                    squares[i] = 0
-                for j in range(queries.shape[1]):
-                    add_term(squares, lanes + 64 * j, 0, COMPLETE, 0, True)
-                for q in range(queries.shape[0]):
-                    for i in range(64):
-                        held[i] = squares[i]
-                    for j in range(queries.shape[1]):
-                        add_multiple(held, lanes + 64 * j, pulls[q, j])
-                    out[q, tile] = least(held)
-        return result + np.square(queries).sum(axis=1, keepdims=True)
 
     def vote(
         self,
@@ -257,7 +235,9 @@ class Space:
     ) -> None:
         """Add to `out[rule, query]` the votes of the k nearest rows, and of all tied with the last.
 
-        `bounds`, right to within each query's `slack`, rule most tiles out; the rest are measured in attribute order.
+        `bounds`, right to within a small share and each query's `slack`, rule most tiles out; the rest are measured in
+        attribute order.
+
         A rule is (k, weighting). A ballot is (output, amount, weight); the last output collects the weights.
         """
         most: cython.Py_ssize_t = min(np.asarray(rules)[:, 0].max(), self.count)
@@ -270,7 +250,7 @@ class Space:
         with cython.nogil:
             for q in range(queries.shape[0]):
                 reach = (
-                    kth_least(cython.address(bounds[q, 0]), tiles, most, cython.address(heap[0])) * (1 + 1e-12)
+                    kth_least(cython.address(bounds[q, 0]), tiles, most, cython.address(heap[0])) * (1 + 1e-4)
                     + slack[q]
                 )
                 found: cython.Py_ssize_t = 0
@@ -329,6 +309,25 @@ class Space:
                                 limit = max(limit, held[other])
                     worst[q] = slot
         return found, apart
+
+
+def least_products(
+    tiles: cython.const[cython.float][:, :, ::1], queries: cython.const[cython.float][:, ::1]
+) -> np.ndarray:
+    """`[query, tile]`: the least, over the tile's rows, of the first value plus the query times the rest."""
+    result = np.empty((queries.shape[0], tiles.shape[0]))
+    out: cython.double[:, ::1] = result
+    held = cython.declare(cython.float[64])
+    with cython.nogil:
+        for tile in range(tiles.shape[0]):
+            lanes = cython.address(tiles[tile, 0, 0])
+            for q in range(queries.shape[0]):
+                for i in range(64):
+                    held[i] = lanes[i]
+                for j in range(queries.shape[1]):
+                    add_multiple(held, lanes + 64 * (j + 1), queries[q, j])
+                out[q, tile] = least(cython.address(held[0]))
+    return result
 
 
 def add_differences(
