@@ -44,7 +44,7 @@ class Bagging(Classifier):
 
     def member(self, data: Examples, seed: int) -> Model:
         counts = draw(data, seed)
-        drawn = ints(np.flatnonzero(counts > 0))
+        drawn = data.file_order.compress(counts.take(data.file_order) > 0)
         sample = data.take(drawn, counts[drawn])
         if not all(part.accepts.weights for part in self.base.parts()):
             sample = data.take(np.repeat(drawn, counts[drawn].astype(np.intp)), np.ones(int(counts.sum())))

@@ -89,6 +89,11 @@ class Examples:
         """The `matrix`, made once and not to be changed."""
         return self.matrix()
 
+    @cached
+    def file_order(self) -> Ints:
+        """The positions of the rows as they lie in the source, which is the order that suits the cache."""
+        return ints(np.argsort(self.rows, kind="stable"))
+
     def take(self, positions: Ints | Mask | slice, weights: Floats | None = None) -> "Examples":
         """Some of the rows, in the order given, perhaps with new weights."""
         groups = None if self.groups is None else self.groups[positions]

@@ -1,5 +1,8 @@
 cimport cython
 
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(unsigned long long mask) noexcept nogil
+
 # A row on its way down a tree. With a numeric class, `label` is the position of its target.
 cdef struct Item:
     int row
@@ -26,6 +29,7 @@ cdef class Cells:
     cdef Py_ssize_t count
     cdef int classes
     cdef bint regression, whole
+    cdef bint priced  # whether `totals` and their price are those of all the items, as for any column without gaps
     cdef const double[::1] targets
     cdef Item[::1] spare
     cdef Cell[::1] cells
@@ -41,7 +45,7 @@ cdef class Cells:
     cdef void restore_lowest(self) noexcept nogil
     cdef bint suits_histogram(self, Py_ssize_t count, long long span) noexcept nogil
     cdef void sort(self, const int* codes, Item* items, Py_ssize_t count) noexcept nogil
-    cdef void merge(self, const int* codes, Item* items, Py_ssize_t count, int base, int span) noexcept nogil
+    cdef inline void merge(self, const int* codes, Item* items, Py_ssize_t count, int base, int span) noexcept nogil
     cdef void sort_few(self, Item* items, int count, int base) noexcept nogil
     cdef void sort_many(self, Item* items, Py_ssize_t count, int base, int span) noexcept nogil
     cdef void weigh(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil

@@ -2,17 +2,21 @@
 
 Trees and discretisation share this. Impurity is a total, not a mean: weight × entropy in bits, or with a numeric
 class the squared error less a constant.
+
+A store whose address is still being loaded can hold up every later load. So the hottest loops first read a batch of
+rows, into a bit mask or a few registers, and only then write.
 """
 
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.workbench.kernels.cells import Cell, Cut, Item
+from cython.cimports.workbench.kernels.cells import Cell, Cut, Item, lowest_bit
 
 CELL = np.dtype([("rank", "i4"), ("label", "i4"), ("weight", "f8")])
 CUT = np.dtype([("position", np.intp), ("weight", "f8"), ("cost", "f8")])
 ITEM = np.dtype([("row", "i4"), ("label", "i4"), ("weight", "f8")])
 TABLE = cython.declare(cython.double[32768])
+SPARE_BINS = cython.declare(cython.int, 4096)  # beyond two for each row: empty bins are cheap while they fit the cache
 
 
 def make_items(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -67,6 +71,18 @@ def fill_table() -> cython.void:
 fill_table()
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def bin_of(
+    codes: cython.p_const_int, item: cython.pointer[Item], base: cython.size_t, classes: cython.size_t
+) -> cython.size_t:
+    """Missing values come first, then the ranks above `base`."""
+    code: cython.size_t = codes[item.row]
+    return (code - min(code, base)) * classes + item.label
+
+
 @cython.final
 @cython.cclass
 class Cells:
@@ -76,7 +92,7 @@ class Cells:
         self.cells, self.spare, self.cuts = np.empty(capacity, CELL), np.empty(capacity, ITEM), np.empty(capacity, CUT)
         self.keys = np.empty(capacity, np.int32)
         self.buckets, self.counts = np.empty(2049, np.int32), np.empty(2 * classes, np.int32)
-        self.bins, self.terms = np.zeros(2 * capacity), np.empty(4 * capacity)
+        self.bins, self.terms = np.zeros(2 * capacity + SPARE_BINS), np.empty(4 * capacity)
         self.all_totals, self.totals, self.running, self.latest = np.zeros((4, classes))
 
     @staticmethod
@@ -104,6 +120,7 @@ class Cells:
         """`totals` are the items' weights by label, and `whole` says that each weight is a whole number."""
         self.items, self.count, self.classes, self.whole = items, count, classes, whole and not self.regression
         memcpy(cython.address(self.all_totals[0]), totals, 8 * classes)
+        self.priced = False
 
     @cython.cfunc
     @cython.nogil
@@ -127,7 +144,10 @@ class Cells:
         if self.cells[self.last - 1].rank == 0:
             return False
         cells, totals = cython.address(self.cells[0]), cython.address(self.totals[0])
-        memcpy(totals, cython.address(self.all_totals[0]), 8 * self.classes)
+        complete: cython.bint = cells[self.first].rank != 0
+        self.priced &= complete
+        if not self.priced:
+            memcpy(totals, cython.address(self.all_totals[0]), 8 * self.classes)
         while cells[self.first].rank == 0:
             if not self.regression:
                 totals[cells[self.first].label] -= cells[self.first].weight
@@ -138,8 +158,9 @@ class Cells:
             return False
         if self.regression:
             self.weigh(self.first, self.last)
-        else:
+        elif not self.priced:
             self.price()
+            self.priced = complete
         return True
 
     @cython.cfunc
@@ -147,16 +168,16 @@ class Cells:
     @cython.exceptval(check=False)
     def pass_lowest(self, codes: cython.p_const_int) -> cython.Py_ssize_t:
         """Copy the items of other ranks than 1 to `spare`, and return their number."""
-        items, keys, spare, size = self.items, cython.address(self.keys[0]), cython.address(self.spare[0]), self.count
-        for i in range(size):
-            keys[i] = codes[items[i].row]
+        items, spare, size = self.items, cython.address(self.spare[0]), self.count
         count: cython.Py_ssize_t = 0
-        for i in range(size):
-            kept: cython.int = keys[i] != 1
-            keys[count] = i
-            count += kept
-        for i in range(count):
-            spare[i] = items[keys[i]]
+        for start in range(0, size, 64):
+            kept: cython.ulonglong = 0
+            for i in range(min(start + 64, size) - 1, start - 1, -1):
+                kept = 2 * kept + (codes[items[i].row] != 1)
+            while kept:
+                spare[count] = items[start + lowest_bit(kept)]
+                count += 1
+                kept &= kept - 1
         return count
 
     @cython.cfunc
@@ -176,7 +197,7 @@ class Cells:
     @cython.nogil
     @cython.exceptval(check=False)
     def suits_histogram(self, count: cython.Py_ssize_t, span: cython.longlong) -> cython.bint:
-        return not self.regression and span * self.classes <= 2 * count + 16
+        return not self.regression and span * self.classes <= 2 * count + min(8 * count + 48, SPARE_BINS)
 
     @cython.cfunc
     @cython.nogil
@@ -199,6 +220,7 @@ class Cells:
             self.sort_many(items, count, base, span)
 
     @cython.cfunc
+    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def merge(
@@ -211,16 +233,27 @@ class Cells:
     ) -> cython.void:
         """Few ranks: add up a histogram, whose filled bins are the cells."""
         bins, cells, classes = cython.address(self.bins[0]), cython.address(self.cells[0]), self.classes
-        for i in range(count):
-            bins[max(codes[items[i].row] - base, 0) * classes + items[i].label] += items[i].weight
+        places = cython.declare(cython.Py_ssize_t[8])
+        for start in range(0, count - 7, 8):
+            for i in range(8):
+                places[i] = bin_of(codes, items + start + i, base, classes)
+            for i in range(8):
+                bins[places[i]] += items[start + i].weight
+        for i in range(count & ~7, count):
+            bins[bin_of(codes, items + i, base, classes)] += items[i].weight
         filled: cython.Py_ssize_t = self.first
-        for step in range(span):
-            rank = base + step if step else 0
-            for label in range(classes):
-                weight = bins[step * classes + label]
-                cells[filled] = Cell(rank=rank, label=label, weight=weight)
-                filled += weight > 0
-        memset(bins, 0, 8 * span * classes)
+        size, inverse = cython.cast(cython.Py_ssize_t, span) * classes, 1.0 / classes
+        for start in range(0, size, 64):
+            used: cython.ulonglong = 0
+            for i in range(64):
+                used |= cython.cast(cython.ulonglong, bins[start + i] > 0) << i
+            while used:
+                place = start + lowest_bit(used)
+                step = cython.cast(cython.int, (place + 0.5) * inverse)
+                cells[filled] = Cell(rank=base + step if step else 0, label=place - step * classes, weight=bins[place])
+                bins[place] = 0
+                filled += 1
+                used &= used - 1
         self.last = filled
 
     @cython.cfunc
@@ -292,6 +325,7 @@ class Cells:
                 total += cells[i].weight * self.targets[cells[i].label]
             totals[0], self.known, self.impurity = total, known, -total * total / known
             return
+        self.priced = False
         memset(totals, 0, 8 * self.classes)
         for i in range(first, last):
             totals[cells[i].label] += cells[i].weight
@@ -368,7 +402,7 @@ class Cells:
         memset(terms + 4 * count, 0, 32)
         for i in range((4 * count + 7) & ~7):
             terms[i] = series_xlogx(terms[i])
-        left = 0
+        left, self.priced = 0, False  # `latest` is about to change
         for i in range(count):
             label = cells[i].label
             term = terms[4 * i] + terms[4 * i + 1]

@@ -9,7 +9,7 @@ from cython.cimports.workbench.kernels.draws import JavaRandom
 from cython.cimports.workbench.kernels.sample import LEAF, MULTIWAY, THRESHOLD, Entry, Node, Sample
 
 from workbench.kernels.cells import ITEM
-from workbench.kernels.sample import ENTRY, NODE, enlarged
+from workbench.kernels.sample import ENTRY, NODE, enlarged, trimmed
 
 TOLERANCE = cython.declare(cython.double, 1e-6)
 
@@ -37,7 +37,7 @@ class Grower:
                 pending -= 1
                 task = cython.address(self.waiting[pending, 0])
                 pending = self.expand(task[0], task[1], task[2], task[3], pending)
-        return self.nodes.base[: self.node_count].copy(), self.entries.base[: self.entry_count].copy()
+        return trimmed(self.nodes.base, self.node_count), trimmed(self.entries.base, self.entry_count)
 
     @cython.cfunc
     @cython.nogil
@@ -58,9 +58,7 @@ class Grower:
         depth: cython.Py_ssize_t,
         pending: cython.Py_ssize_t,
     ) -> cython.Py_ssize_t:
-        """Settle a node whose items top the stack, and put its children's in their place. Returns how many nodes
-        wait.
-        """
+        """Settle a node whose items top the stack, and stack its children's. Returns how many nodes wait."""
         self.sample.tally(start, stop)
         # Until a node is settled, `start` is the position of its counterpart in a tree that is being copied.
         node = Node(
@@ -85,11 +83,10 @@ class Grower:
             node.count = self.record()
         if node.test != LEAF:
             self.sample.divide(cython.address(node), start, stop, stop, 0)
-            shift = stop - start
-            items = cython.address(self.sample.items[0])
-            memmove(
-                items + start, items + stop, cython.sizeof(Item) * (self.sample.parts[node.branches - 1].stop - stop)
-            )
+            items, top = cython.address(self.sample.items[0]), self.sample.parts[node.branches - 1].stop
+            shift = stop - start if top >= 3 * self.sample.size else 0  # take the parent's place once room is short
+            if shift:
+                memmove(items + start, items + stop, cython.sizeof(Item) * (top - stop))
             counterpart, node.child = node.child, self.node_count
             self.node_count += node.branches
             for branch in range(node.branches):

@@ -22,6 +22,11 @@ def enlarged(array: np.ndarray, size: int) -> np.ndarray:
     return larger
 
 
+def trimmed(array: np.ndarray, size: int) -> np.ndarray:
+    """A copy of the first entries. As bytes, because NumPy copies records one field at a time."""
+    return array[:size].view(np.uint8).copy().view(array.dtype)
+
+
 @cython.final
 @cython.cclass
 class Sample:
@@ -83,9 +88,10 @@ class Sample:
                 present += totals[label] > 0
         else:
             for i in range(start, stop):
-                labels[present] = items[i].label
-                present += totals[items[i].label] == 0
-                totals[items[i].label] += items[i].weight
+                item = items[i]
+                total = totals[item.label]
+                labels[present], totals[item.label] = item.label, total + item.weight
+                present += total == 0
         self.majority = 0
         for k in range(present):
             weight += totals[labels[k]]
@@ -182,12 +188,19 @@ class Sample:
         items = cython.address(self.items[0])
         low: cython.Py_ssize_t = free
         high: cython.Py_ssize_t = free + stop - start - 1
-        for i in range(start, stop):  # written at both ends, and kept at one
-            code = codes[items[i].row]
-            items[low] = items[high] = items[i]
-            low += code <= last
-            high -= code > last
-            if code == 0:
-                return False
+        for first in range(start, stop, 64):
+            end = min(first + 64, stop)
+            above: cython.ulonglong = 0
+            for i in range(end - 1, first - 1, -1):
+                code = codes[items[i].row]
+                above = 2 * above + (code > last)
+                if code == 0:
+                    return False
+            for i in range(first, end):  # written at both ends, and kept at one
+                item = items[i]
+                items[low] = items[high] = item
+                low += ~above & 1
+                high -= above & 1
+                above >>= 1
         parts[0], parts[1] = Part(start=free, stop=low, weight=0), Part(start=low, stop=free + stop - start, weight=0)
         return True

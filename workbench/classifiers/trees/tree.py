@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.classifiers.base import Listing, Model
-from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude
+from workbench.data.arrays import Floats, Ints, Mask, magnitude
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import require
@@ -24,7 +24,7 @@ _FITS_IN_CACHE = 50_000  # rows
 def sample_of(data: Examples) -> Sample:
     """A numeric class is scaled by `unit_of`, so that its squares stay in range."""
     if len(data.source) > _FITS_IN_CACHE:  # then a fold's shuffled order would miss the cache at every row
-        data = data.take(ints(np.argsort(data.rows, kind="stable")))
+        data = data.take(data.file_order)
     y = data.y / unit_of(data) if data.is_regression else data.y
     return Sample(data.ranks, data.columns, data.rows, y, data.weights, 0 if data.is_regression else data.outputs)
 
