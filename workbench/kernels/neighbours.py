@@ -27,6 +27,15 @@ def farthest(value: cython.double) -> cython.double:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def capped(value: cython.double, cap: cython.double) -> cython.double:
+    """NaN gives the cap, in one instruction. Reference rows lie in [0, 1], so no known difference passes `farthest`."""
+    return value if value < cap else cap
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def power(difference: cython.double, squared: cython.bint) -> cython.double:
     return difference * difference if squared else fabs(difference)
 
@@ -47,14 +56,15 @@ def add_term(
     if kind == NOMINAL:
         other = 1.0 if value == value else unknown
         for i in range(64):
-            sums[i] += (0.0 if lanes[i] == value else other) if lanes[i] == lanes[i] else unknown
+            differing = capped(fabs(lanes[i] - value), other)  # labels are whole numbers
+            sums[i] += differing if lanes[i] == lanes[i] else unknown
     elif value != value:
         for i in range(64):
-            sums[i] += power(farthest(lanes[i]), squared)
+            sums[i] += power(capped(max(lanes[i], 1 - lanes[i]), 1), squared)
     elif kind == GAPPY:
-        other = farthest(value)
+        other = power(farthest(value), squared)
         for i in range(64):
-            sums[i] += power(value - lanes[i] if lanes[i] == lanes[i] else other, squared)
+            sums[i] += capped(power(value - lanes[i], squared), other)
     else:
         for i in range(64):
             sums[i] += power(value - lanes[i], squared)
