@@ -140,16 +140,28 @@ def test_the_baseline_build_of_a_vectorised_kernel_gives_the_same_digits():
     assert np.array_equal(*found)
 
 
-@pytest.mark.parametrize("width", [1, 4, Sketch.WIDEST])
-@pytest.mark.parametrize("spread", [1, 1e-4, 1e-25])
-@pytest.mark.parametrize("farthest", [1e7, 1e14, 1e40])
-def test_rough_bounds_lose_no_tied_neighbour(width, spread, farthest):
-    random = np.random.default_rng(width)
-    x = random.integers(7, size=(width, 500)) / 7 * spread + random.integers(2, size=500)  # two tight clusters
-    x[0, -1] = farthest  # a query far outside the range has the largest rounding error
-    data = examples(**{f"x{i}": column for i, column in enumerate(x)}, y=random.normal(size=500))
+def assert_two_nearest_are_found(x, y):
+    data = examples(**{f"x{i}": column for i, column in enumerate(x)}, y=y)
     train, test = data.take(slice(400)), data.take(slice(400, None))
     ranges = Ranges.of(train.x, train.arities)
     distances = squared_distances(ranges.points(test.x), ranges.points(train.x), ranges.is_nominal)
     near = distances <= np.sort(distances)[:, [1]]
     assert Knn(k=2).fit(train).predict(test)[:, 0] == pytest.approx(near @ train.y / near.sum(axis=1))
+
+
+@seeds
+def test_rough_bounds_lose_no_tied_neighbour(seed):
+    random = np.random.default_rng(seed)
+    x = random.integers(7, size=(4, 500)) / 7
+    x[0, -1] = 1e7  # a query far outside the range has the largest rounding error
+    assert_two_nearest_are_found(x, random.normal(size=500))
+
+
+@pytest.mark.parametrize("width", [1, 4, Sketch.WIDEST])
+@pytest.mark.parametrize("spread", [1, 1e-4, 1e-25])
+@pytest.mark.parametrize("farthest", [1e7, 1e14, 1e40])
+def test_rough_bounds_lose_no_neighbour_in_a_tight_cluster(width, spread, farthest):
+    random = np.random.default_rng(width)
+    x = random.integers(7, size=(width, 500)) / 7 * spread + random.integers(2, size=500)  # two tight clusters
+    x[0, -1] = farthest
+    assert_two_nearest_are_found(x, random.normal(size=500))

@@ -98,12 +98,12 @@ class Neighbours(Model):
 class Poll:
     """A model's rows, ready to vote on queries."""
 
-    def __init__(self, model: Neighbours, ranges: Ranges, is_regression: bool) -> None:
+    def __init__(self, model: Neighbours, ranges: Ranges, is_regression: bool, sketched: bool = True) -> None:
         self.model, self.ranges, self.is_regression = model, ranges, is_regression
         points = ranges.points(model.x)
         kinds = term_kinds(points, ranges.is_nominal)
         self.space = space(points, kinds, np.ones(len(model.x)), squared=True)
-        self.sketch = Sketch(points) if not ranges.is_nominal.any() and Sketch.can_hold(points) else None
+        self.sketch = Sketch(points) if sketched and not ranges.is_nominal.any() and Sketch.can_hold(points) else None
         self.ballots = np.column_stack([np.zeros_like(model.y), np.ones_like(model.y), model.weights])
         if is_regression or len(model.prior) > 1:
             self.ballots[:, int(is_regression)] = model.y
@@ -147,7 +147,8 @@ class KnnTrial(Trial):
     def __init__(self, classifier: Knn, train: Examples, test: Examples) -> None:
         super().__init__(classifier, train, test)
         model = classifier.fit(train)
-        self.poll, self.rule = Poll(model, Ranges.of(model.x, model.arities), train.is_regression), _rules([model])
+        self.poll = Poll(model, Ranges.of(model.x, model.arities), train.is_regression, sketched=False)
+        self.rule = _rules([model])
         self.queries = self.poll.ranges.points(test.matrix())
         self.slack = self.poll.slack(self.queries)
 

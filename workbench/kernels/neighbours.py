@@ -60,7 +60,7 @@ def add_term(
             sums[i] += differing if lanes[i] == lanes[i] else unknown
     elif value != value:
         for i in range(64):
-            sums[i] += power(capped(max(lanes[i], 1 - lanes[i]), 1), squared)
+            sums[i] += power(farthest(lanes[i]), squared)
     elif kind == GAPPY:
         other = power(farthest(value), squared)
         for i in range(64):
