@@ -12,7 +12,7 @@ import click
 
 from workbench.cli.main import COMMANDS, wb
 from workbench.report.catalogue import describe
-from workbench.report.markup import render_markdown
+from workbench.report.render.markup import render_markdown
 from workbench.schemes.registry import SCHEMES
 
 DOCS = Path(__file__).resolve().parent

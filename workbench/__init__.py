@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from workbench.compose.predictor import load as load
+    from workbench.compose.predictor import predict as predict
     from workbench.data.dataset import Attribute as Attribute
     from workbench.data.dataset import Dataset as Dataset
-    from workbench.data.files.writing import write as write
+    from workbench.files.tables import read as read
+    from workbench.files.writing import write as write
     from workbench.runtime.errors import DataError as DataError
     from workbench.runtime.errors import UsageError as UsageError
     from workbench.runtime.errors import WorkbenchError as WorkbenchError
@@ -20,23 +23,20 @@ if TYPE_CHECKING:
     from workbench.workflows.forest import forest as forest
     from workbench.workflows.inspection import inspect as inspect
     from workbench.workflows.outliers import outliers as outliers
-    from workbench.workflows.predictor import load as load
-    from workbench.workflows.predictor import predict as predict
     from workbench.workflows.select import select as select
-    from workbench.workflows.tables import read as read
 else:
     # Imported on first use, so that a command loads only what it needs.
     _HOMES = {
         "data.dataset": ["Attribute", "Dataset"],
-        "data.files.writing": ["write"],
+        "files.writing": ["write"],
         "runtime.errors": ["DataError", "UsageError", "WorkbenchError"],
         "workflows.classify": ["classify"],
         "workflows.compare": ["compare"],
         "workflows.forest": ["forest"],
         "workflows.inspection": ["inspect"],
         "workflows.outliers": ["outliers"],
-        "workflows.predictor": ["load", "predict"],
-        "workflows.tables": ["read"],
+        "compose.predictor": ["load", "predict"],
+        "files.tables": ["read"],
         "workflows.select": ["select"],
     }
     __all__ = [name for names in _HOMES.values() for name in names]

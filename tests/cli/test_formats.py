@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 import workbench
-from workbench.report.formats import FORMATS
+from workbench.report.render.formats import FORMATS
 
 HOSTILE = ["[bold]", "a|b", "50%_x", "\x1b[31mred", "=1+1", "<b>$x$", "two\nlines"]
 COMMANDS = [

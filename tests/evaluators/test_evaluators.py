@@ -6,7 +6,7 @@ from helpers import examples, mixed, sample, table
 
 import workbench
 from workbench.classifiers import bayes
-from workbench.classifiers.base import Classifier, Trial
+from workbench.classifiers.base import Classifier, WrapperFold
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator
 from workbench.searches.base import pack
@@ -76,7 +76,7 @@ def test_a_wrappers_shortcut_is_plain_refitting(name, data, table_size, monkeypa
     monkeypatch.setattr(bayes, "_LARGEST_TABLE", table_size)
     classifier, random = Classifier.parse(name), np.random.default_rng(1)
     train, test = data.take(np.arange(len(data)) % 3 > 0), data.take(np.arange(len(data)) % 3 == 0)
-    quick, plain = classifier.trial(train, test), Trial(classifier, train, test)
+    quick, plain = classifier.wrapper_fold(train, test), WrapperFold(classifier, train, test)
     for parent in random.random((3, data.width)) < [[0], [0.3], [1]]:
         subsets = parent ^ np.eye(data.width, dtype=bool)
         for given in (parent, None):

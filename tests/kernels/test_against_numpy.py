@@ -13,9 +13,9 @@ from workbench import kernels
 from workbench.classifiers.bayes import NaiveBayes
 from workbench.classifiers.knn import Knn
 from workbench.classifiers.trees.reptree import RepTree
-from workbench.data.discretise import discretise
 from workbench.data.examples import Examples
-from workbench.data.space import Ranges, Sketch, space, term_kinds
+from workbench.numerics.discretise import discretise
+from workbench.numerics.distances import Ranges, Sketch, space, term_kinds
 
 seeds = pytest.mark.parametrize("seed", range(8))
 

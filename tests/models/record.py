@@ -8,7 +8,7 @@ from pathlib import Path
 
 import workbench
 from workbench.schemes.registry import SCHEMES
-from workbench.workflows.model_file import FORMAT
+from workbench.storage.model_file import FORMAT
 
 NUMERIC = ["loess", "knn", "reptree", "randomforest:size=3", "zeror", "vote:members=knn+reptree,rule=median"]
 VARIANTS = ["svm:kernel=rbf", "pipeline:evaluator=(pca:original=true),classifier=nb"]

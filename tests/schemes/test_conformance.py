@@ -9,10 +9,10 @@ import pytest
 from helpers import mixed, table
 
 import workbench
+from workbench.compose.pipeline import Pipeline
 from workbench.evaluators.base import SubsetEvaluator
 from workbench.schemes.options import Scheme
 from workbench.schemes.registry import SCHEMES
-from workbench.workflows.pipeline import Pipeline
 
 every_scheme = pytest.mark.parametrize("entry", SCHEMES, ids=lambda entry: f"{entry.role}-{entry.name}")
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import workbench
-from workbench.runtime.progress import Task
-from workbench.searches.base import Search, Trail
+from workbench.runtime.progress import Progress
+from workbench.searches.base import Archive, Search
 
 SUBSET_SEARCHES = [
     "bestfirst",
@@ -35,7 +35,7 @@ class Toy:
 
 def search(spelling, worth, width=6, start=None):
     mask = None if start is None else np.isin(np.arange(width), start)
-    return Search.parse(spelling).run(Trail(Toy(worth, width), width, Task("", None)), mask)
+    return Search.parse(spelling).run(Archive(Toy(worth, width), width, Progress("", None)), mask)
 
 
 def members(found):

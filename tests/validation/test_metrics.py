@@ -4,13 +4,13 @@ from helpers import examples
 from scipy import stats
 
 from workbench import UsageError
-from workbench.validation.metrics import Metric, Outcome
+from workbench.validation.metrics import Evaluation, Metric
 from workbench.validation.significance import corrected_t_test, ranks
 
 
 def outcome(y, predicted, weights=None):
     data = examples(weights, y=y)
-    return Outcome.of(np.array(predicted, float), data, data)
+    return Evaluation.of(np.array(predicted, float), data, data)
 
 
 def test_figures_worked_by_hand():

@@ -13,7 +13,7 @@ from workbench.kernels.draws import JavaRandom
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
-from workbench.validation.metrics import Outcome
+from workbench.validation.metrics import Evaluation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +80,7 @@ class Bag(Model):
         """The positions of the training rows that a member never saw."""
         return ints(np.flatnonzero(draw(train, int(self.seeds[member])) == 0))
 
-    def out_of_bag(self, train: Examples) -> Outcome | None:
+    def out_of_bag(self, train: Examples) -> Evaluation | None:
         def predicted(member: int) -> tuple[Ints, Floats]:
             rows = self.unseen(member, train)
             return rows, self.members[member].predict(train.take(rows))
@@ -91,7 +91,7 @@ class Bag(Model):
                 total[rows] += predictions / size
                 times[rows] += 1 / size
         seen = times > 0
-        return Outcome.of(ratio(total, times[:, None])[seen], train, train.take(seen)) if seen.any() else None
+        return Evaluation.of(ratio(total, times[:, None])[seen], train, train.take(seen)) if seen.any() else None
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         text = f"The average of {counted(len(self.members), 'model')}, of which the first follows."

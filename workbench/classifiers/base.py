@@ -62,11 +62,11 @@ class Classifier(Scheme, ABC):
         """What each variant would predict. A classifier overrides this where its variants can share work."""
         return [variant.fit(train).predict(test) for variant in variants]
 
-    def trial(self, train: Examples, test: Examples) -> "Trial":
-        return Trial(self, train, test)
+    def wrapper_fold(self, train: Examples, test: Examples) -> "WrapperFold":
+        return WrapperFold(self, train, test)
 
 
-class Trial:
+class WrapperFold:
     """One fold on which a wrapper tries many subsets. A classifier that need not refit for each has a subclass.
 
     `subsets` is a mask `[subset, predictor]`. If there is a `parent`, each differs from it in exactly one predictor.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.classifiers.base import Classifier, Listing, Model, Trial
+from workbench.classifiers.base import Classifier, Listing, Model, WrapperFold
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -41,8 +41,8 @@ class NaiveBayes(Classifier):
         parallel_map(fit_block, blocks(data.width, len(data), least=1e6))
         return BayesModel(prior(data), offsets, tables, steps, rounded)
 
-    def trial(self, train: Examples, test: Examples) -> Trial:
-        return BayesTrial(self, train, test)
+    def wrapper_fold(self, train: Examples, test: Examples) -> WrapperFold:
+        return BayesFold(self, train, test)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ class BayesModel(Model):
         return bayes.Likelihoods(x, self.priors, self.offsets, self.tables, self.steps, self.rounded.view(np.uint8))
 
 
-class BayesTrial(Trial):
+class BayesFold(WrapperFold):
     """One fit serves every subset, whose scores are sums of its attributes' log-likelihoods (Bermejo et al. 2014)."""
 
     def __init__(self, classifier: NaiveBayes, train: Examples, test: Examples) -> None:

@@ -4,13 +4,13 @@ from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model, Trial
+from workbench.classifiers.base import Classifier, Listing, Model, WrapperFold
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.space import Ranges, Sketch, query_blocks, space, term_kinds
 from workbench.data.stored import require
 from workbench.kernels.neighbours import WEIGHTINGS
+from workbench.numerics.distances import Ranges, Sketch, query_blocks, space, term_kinds
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
@@ -49,8 +49,8 @@ class Knn(Classifier):
             return super().predict_each(variants, train, test)
         return list(variants[0].fit(train).predict_by(_rules(variants), test))
 
-    def trial(self, train: Examples, test: Examples) -> Trial:
-        return Trial(self, train, test) if self.ranges_grow else KnnTrial(self, train, test)
+    def wrapper_fold(self, train: Examples, test: Examples) -> WrapperFold:
+        return WrapperFold(self, train, test) if self.ranges_grow else KnnFold(self, train, test)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +141,7 @@ class Poll:
         return np.divide(votes[..., :-1], votes[..., -1:], out=shares, where=votes[..., -1:] > 0)
 
 
-class KnnTrial(Trial):
+class KnnFold(WrapperFold):
     """The parent's distances, with one term more or less, rule out most rows for each child (Wang et al. 2015)."""
 
     def __init__(self, classifier: Knn, train: Examples, test: Examples) -> None:

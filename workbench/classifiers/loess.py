@@ -7,11 +7,11 @@ import numpy as np
 from workbench.classifiers.base import Classifier, Listing, Model
 from workbench.data.arrays import Floats, Ints, Mask, by_row, magnitude
 from workbench.data.dataset import Attribute
-from workbench.data.encoding import Encoding
 from workbench.data.examples import Examples
-from workbench.data.space import space
-from workbench.data.spectrum import principal_axes
 from workbench.data.stored import require
+from workbench.numerics.distances import space
+from workbench.numerics.eigenvectors import principal_axes
+from workbench.numerics.encoding import Encoding
 from workbench.runtime.errors import counted
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map

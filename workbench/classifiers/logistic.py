@@ -6,9 +6,9 @@ import numpy as np
 from workbench.classifiers.base import Classifier, Listing, Model
 from workbench.data.arrays import Floats, Ints, Mask, by_row, ints
 from workbench.data.dataset import Attribute
-from workbench.data.encoding import Encoding
 from workbench.data.examples import Examples
 from workbench.data.stored import require
+from workbench.numerics.encoding import Encoding
 from workbench.runtime.threads import blocks, checkpoint
 from workbench.schemes.options import option
 

@@ -8,12 +8,12 @@ from workbench.classifiers.base import Classifier, Listing, Model
 from workbench.classifiers.zeror import ZeroR
 from workbench.data.arrays import Floats, Ints, Mask, ints, one_hot
 from workbench.data.dataset import Attribute
-from workbench.data.discretise import midpoint
 from workbench.data.examples import Examples
 from workbench.data.stored import require
 from workbench.data.texts import short_text
 from workbench.kernels.buckets import buckets
 from workbench.kernels.cells import make_items
+from workbench.numerics.discretise import midpoint
 from workbench.schemes.options import option
 
 

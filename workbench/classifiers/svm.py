@@ -8,10 +8,10 @@ import numpy as np
 from workbench.classifiers.base import Classifier, Listing, Model
 from workbench.data.arrays import Floats, Ints, Mask, by_row, ints
 from workbench.data.dataset import Attribute
-from workbench.data.encoding import Encoding
 from workbench.data.examples import Examples
 from workbench.data.stored import Stored, require
 from workbench.kernels import svm
+from workbench.numerics.encoding import Encoding
 from workbench.runtime.errors import counted
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map

@@ -3,10 +3,10 @@
 from typing import Any
 
 from workbench.cli import streams
+from workbench.report.document import number
 from workbench.report.evaluation import gate_row
-from workbench.report.tables import number
 from workbench.runtime.errors import UsageError
-from workbench.validation.metrics import Outcome
+from workbench.validation.metrics import Evaluation
 from workbench.workflows.examination import Examination
 from workbench.workflows.gates import Baseline, Gate, bounds
 
@@ -34,7 +34,7 @@ class Gating:
         if self.baseline and self.baseline.rows != rows:
             streams.say(f"Warning: The baseline comes from other data: {self.baseline.rows:,} rows then, {rows:,} now.")
 
-    def exit_status(self, outcome: Outcome | None) -> int:
+    def exit_status(self, outcome: Evaluation | None) -> int:
         failed = [gate_row(gate, outcome) for gate in self.gates if not gate.passes(outcome)] if outcome else []
         for metric, value, bound, _ in failed:
             streams.say(

@@ -8,6 +8,7 @@ import click
 
 from workbench import __version__
 from workbench.cli import streams
+from workbench.runtime.arguments import as_flags
 from workbench.runtime.errors import WorkbenchError, did_you_mean
 
 COMMANDS = ("select", "classify", "predict", "compare", "forest", "outliers", "inspect", "convert", "list")
@@ -41,7 +42,7 @@ def wb() -> None:
 
 def main(arguments: Sequence[str]) -> int:
     try:
-        with streams.showing_progress():
+        with streams.showing_progress(), as_flags():
             return int(wb.main(list(arguments) or ["--help"], "wb", standalone_mode=False) or 0)
     except SystemExit as finished:  # shell completion, and help into a closed pipe
         return int(finished.code or 0)

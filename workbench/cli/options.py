@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from workbench.report.formats import FORMATS
+from workbench.report.render.formats import FORMATS
 from workbench.schemes import registry
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -48,7 +48,7 @@ def scheme(role: str, help: str, plural: str | None = None, default: str | None 
 
 def data(**settings: Any) -> Callable[[Command], Command]:
     def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[CompletionItem]:
-        from workbench.data.files.source import samples
+        from workbench.files.source import samples
 
         bundled = [CompletionItem(f"sample:{name}") for name in samples() if f"sample:{name}".startswith(start)]
         return bundled if start.startswith("sample:") else [CompletionItem(start, type="file")]
@@ -56,32 +56,10 @@ def data(**settings: Any) -> Callable[[Command], Command]:
     return click.argument("data", shell_complete=complete, **settings)
 
 
-def _types(_context: click.Context, _parameter: click.Parameter, values: Sequence[str]) -> dict[str, str]:
-    if bad := [each for each in values if "=" not in each]:
-        raise click.BadParameter(f"write NAME=KIND, as in --type '{bad[0]}=nominal'.")
-    return dict(each.rsplit("=", 1) for each in values)
-
-
 def _class(_context: click.Context, _parameter: click.Parameter, value: str) -> str | None:
     return None if value == "none" else value
 
 
-FILE = together(
-    click.option(
-        "--type",
-        "types",
-        metavar="NAME=KIND",
-        multiple=True,
-        callback=_types,
-        help="A column's type: numeric, nominal, string, date, date:dmy, date:mdy or date:PATTERN.",
-    ),
-    click.option(
-        "--header/--no-header", default=None, help="Whether a CSV file's first row holds names.  [default: guessed]"
-    ),
-    click.option("--separator", metavar="SIGN", help="A CSV file's separator, or tab or space."),
-    click.option("--decimal", metavar="SIGN", help="A CSV file's decimal sign: . or ,"),
-    click.option("--encoding", metavar="NAME", help="The file's encoding, such as windows-1252."),
-)
 ID = click.option("--id", metavar="COLUMN", help="A column to carry to the output, as it is typed.")
 ROLES = together(
     click.option(

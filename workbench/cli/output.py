@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from workbench.cli import streams
-from workbench.report.formats import NOTES, format_of, render
-from workbench.report.tables import Report
+from workbench.report.document import Report
+from workbench.report.render.formats import format_of, render
 from workbench.runtime.files import check_outputs, whole_file
+from workbench.runtime.notices import Note
 
 
 class Output:
@@ -22,7 +23,7 @@ class Output:
         self.format, self.whole, self.plot = options.pop("format"), options.pop("whole"), options.pop("plot", None)
         self.files = [(path, format_of(path)) for path in options.pop("files")]
         if self.plot:
-            from workbench.report.pictures import picture_format
+            from workbench.report.render.pictures import picture_format
 
             self.plot_format = picture_format(self.plot)
         outputs = [*(path for path, _ in self.files), self.plot, *writes]
@@ -31,14 +32,14 @@ class Output:
 
     def emit(self, report: Report) -> None:
         for notice in report.warnings:
-            if notice.code not in NOTES:
+            if not isinstance(notice, Note):
                 streams.say(f"Warning: {notice.message}")
             elif self.format in ("json", "csv"):
                 streams.say(f"Note: {notice.message}")
         for path, format in self.files:
             write_text(path, [render(report, format)])
         if self.plot:
-            from workbench.report.pictures import picture
+            from workbench.report.render.pictures import picture
 
             content = picture(report, self.plot_format)
             with whole_file(self.plot) as stream:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from workbench.report.tables import text_of
+from workbench.report.document import text_of
 from workbench.runtime import progress
 from workbench.runtime.errors import DataError
 

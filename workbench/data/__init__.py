@@ -1,1 +1,1 @@
-"""Tables in memory and in files, and the views of them that schemes learn from."""
+"""A table in memory, and the views of it that schemes learn from."""

@@ -92,13 +92,13 @@ class Dataset:
 
     def to_frame(self) -> "pd.DataFrame":
         """Nominal columns become `category`."""
-        from workbench.data.frames import to_frame
+        from workbench.files.frames import to_frame
 
         return to_frame(self)
 
     @staticmethod
     def from_frame(frame: "pd.DataFrame", name: str = "frame") -> "Dataset":
-        from workbench.data.frames import from_frame
+        from workbench.files.frames import from_frame
 
         return from_frame(frame, name)
 

@@ -26,7 +26,7 @@ def plain_values(attribute: Attribute, values: Floats) -> list[str | float | Non
         labels = (*attribute.labels, "")
         cells = [labels[code] for code in np.nan_to_num(values, nan=-1).astype(np.intp).tolist()]
     elif attribute.kind == "date":
-        from workbench.data.files.dates import iso_texts
+        from workbench.files.dates import iso_texts
 
         cells = iso_texts(values)
     return [None if missing else cell for cell, missing in zip(cells, np.isnan(values).tolist(), strict=True)]

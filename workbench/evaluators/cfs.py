@@ -5,11 +5,11 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.data.arrays import Bits, Floats, Ints, Mask, ints, ratio
-from workbench.data.discretise import discretise
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Merit, SubsetEvaluator
 from workbench.evaluators.entropy import symmetrical_uncertainty
 from workbench.kernels.cfs import merits
+from workbench.numerics.discretise import discretise
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option

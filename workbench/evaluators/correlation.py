@@ -4,9 +4,9 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, magnitude, ratio
-from workbench.data.encoding import imputed, typical_values
 from workbench.data.examples import Examples
 from workbench.evaluators.base import AttributeEvaluator
+from workbench.numerics.encoding import imputed, typical_values
 from workbench.runtime.memory import require_memory
 from workbench.schemes.options import Accepts, option
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.data.arrays import Floats, ratio
-from workbench.data.discretise import discretise
 from workbench.data.examples import Examples
 from workbench.evaluators.base import AttributeEvaluator
+from workbench.numerics.discretise import discretise
 from workbench.schemes.options import option
 
 

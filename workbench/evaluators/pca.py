@@ -7,11 +7,11 @@ import numpy as np
 from workbench.classifiers.base import Listing
 from workbench.data.arrays import Floats, Ints, Mask, by_row
 from workbench.data.dataset import Attribute
-from workbench.data.encoding import Encoding
 from workbench.data.examples import Examples
-from workbench.data.spectrum import principal_axes
 from workbench.data.stored import require
 from workbench.evaluators.base import Ranked, Transformer
+from workbench.numerics.eigenvectors import principal_axes
+from workbench.numerics.encoding import Encoding
 from workbench.schemes.options import Accepts, option
 
 

@@ -5,10 +5,10 @@ import numpy as np
 
 from workbench.data.arrays import Floats, Ints, ints, ratio
 from workbench.data.examples import Examples
-from workbench.data.space import Ranges, query_blocks, space, term_kinds
 from workbench.evaluators.base import AttributeEvaluator
 from workbench.kernels.draws import JavaRandom
 from workbench.kernels.neighbours import add_differences
+from workbench.numerics.distances import Ranges, query_blocks, space, term_kinds
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 

@@ -3,14 +3,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Trial
+from workbench.classifiers.base import Classifier, WrapperFold
 from workbench.data.arrays import Bits, Floats, Ints, Mask, magnitude
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Merit, SubsetEvaluator, quick_classifier
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.folds import repeated
-from workbench.validation.metrics import Metric, Outcome
+from workbench.validation.metrics import Evaluation, Metric
 
 _MOST_REPEATS = 5
 
@@ -58,7 +58,7 @@ class WrapperMerit(Merit):
         )
         self.metric = Metric.parse(wrapper.metric, data.target)
         self._folds = repeated(data, wrapper.folds, wrapper.seed)
-        self._trials: list[list[Trial]] = []
+        self._trials: list[list[WrapperFold]] = []
         self._steps: dict[bytes, Floats] = {}
         self.most_subsets = int(1e12 / (_MOST_REPEATS * sum(trial.cost for trial in self._repeat(0)) * 3))
 
@@ -79,10 +79,10 @@ class WrapperMerit(Merit):
     def _batches(self, count: int) -> list[slice]:
         return blocks(count, len(self.data) * self.data.outputs + self.data.width, 4e6, 4e6)
 
-    def _repeat(self, number: int) -> list[Trial]:
+    def _repeat(self, number: int) -> list[WrapperFold]:
         while len(self._trials) <= number:
             self._trials.append(
-                parallel_map(lambda fold: self.classifier.trial(*fold.of(self.data)), next(self._folds))
+                parallel_map(lambda fold: self.classifier.wrapper_fold(*fold.of(self.data)), next(self._folds))
             )
         return self._trials[number]
 
@@ -104,7 +104,7 @@ class WrapperMerit(Merit):
         pieces = blocks(len(subsets), trials[0][0].cost, least=5e6)
         by_count = self.metric.name == "accuracy"
 
-        def run(task: tuple[Trial, slice]) -> Floats:
+        def run(task: tuple[WrapperFold, slice]) -> Floats:
             trial, block = task
             if by_count:
                 return np.asarray((trial.decide(subsets[block], parent) != trial.test.classes) @ trial.test.weights)
@@ -117,9 +117,9 @@ class WrapperMerit(Merit):
             errors.append(sum(by_fold) / self.data.weights.sum() if by_count else self._judged(folds, by_fold))
         return np.array(errors)
 
-    def _judged(self, folds: list[Trial], predictions: list[Floats]) -> Floats:
-        truth = Outcome.pooled(
-            [Outcome.of(each[0], trial.train, trial.test) for trial, each in zip(folds, predictions, strict=True)]
+    def _judged(self, folds: list[WrapperFold], predictions: list[Floats]) -> Floats:
+        truth = Evaluation.pooled(
+            [Evaluation.of(each[0], trial.train, trial.test) for trial, each in zip(folds, predictions, strict=True)]
         )
         scores = np.array(
             parallel_map(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.report.tables import Block, Report, Table
+from workbench.report.document import Block, Report, Table
 from workbench.runtime.errors import UsageError, did_you_mean
 from workbench.schemes import registry
 from workbench.schemes.grammar import spell

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbench.compose.predictor import Predictions, predicted_values
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute
 from workbench.data.texts import plain_values
 from workbench.report import evaluation
-from workbench.report.tables import Block, Cell, Report, Table
+from workbench.report.document import Block, Cell, Report, Table
 from workbench.runtime.errors import counted
 from workbench.workflows.classify import Classification
 from workbench.workflows.gates import Gate
-from workbench.workflows.predictor import Predictions, predicted_values
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from workbench.report import evaluation
-from workbench.report.tables import Block, Cell, Figure, Report, Table, fixed
+from workbench.report.document import Block, Cell, Figure, Report, Table, fixed
 from workbench.workflows.compare import Comparison, Result
 
 if TYPE_CHECKING:

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from workbench.report.tables import Block, Cell, Figure, Table, amount, bars, fixed, number, percent
+from workbench.compose.pipeline import Pipeline
+from workbench.compose.tuning import Tuning
+from workbench.problem.problem import Problem
+from workbench.report.document import Block, Cell, Figure, Table, amount, bars, fixed, number, percent
 from workbench.runtime.errors import counted
 from workbench.schemes.grammar import spell
 from workbench.schemes.options import Scheme
-from workbench.validation.metrics import NOMINAL, NUMERIC, PER_CLASS, Metric, Outcome
+from workbench.validation.metrics import NOMINAL, NUMERIC, PER_CLASS, Evaluation, Metric
 from workbench.validation.significance import spread
 from workbench.workflows.examination import Examination
 from workbench.workflows.gates import Gate
-from workbench.workflows.pipeline import Pipeline
-from workbench.workflows.problem import Problem
-from workbench.workflows.tuning import Tuning
 
 TITLES = {
     "macro_f1": "macro F1",
@@ -40,11 +40,11 @@ def figure(metric: str, value: float, deviation: float = np.nan) -> Figure:
     return Figure(value, shown if np.isnan(deviation) else f"{shown} ± {apart.removesuffix('%')}")
 
 
-def main_metric(outcome: Outcome) -> str:
+def main_metric(outcome: Evaluation) -> str:
     return Metric.parse(None, outcome.target).name
 
 
-def deviation(outcome: Outcome) -> float:
+def deviation(outcome: Evaluation) -> float:
     """Of the main metric, over the folds."""
     return spread(np.array([getattr(part, main_metric(outcome)) for part in outcome.parts()]))[1]
 
@@ -82,7 +82,7 @@ def schemes_json(pipeline: Pipeline, with_classifier: bool = True) -> dict[str, 
     }
 
 
-def outcome_json(outcome: Outcome) -> dict[str, Any]:
+def outcome_json(outcome: Evaluation) -> dict[str, Any]:
     labels = outcome.target.labels
     figures = {name: getattr(outcome, name) for name in (NOMINAL if labels else NUMERIC)}
     figures |= {f"{main_metric(outcome)}_std": deviation(outcome), "tested": outcome.total}
@@ -99,7 +99,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def outcome_sheet(outcome: Outcome) -> Table:
+def outcome_sheet(outcome: Evaluation) -> Table:
     labels = outcome.target.labels
     rows: list[Sequence[Cell]] = [(name, None, getattr(outcome, name)) for name in (NOMINAL if labels else NUMERIC)]
     for name in ("support", *PER_CLASS) if labels else ():
@@ -107,7 +107,7 @@ def outcome_sheet(outcome: Outcome) -> Table:
     return Table("", ("metric", "class", "value"), rows)
 
 
-def outcome_tables(outcome: Outcome, title: str, repeats: int = 1) -> list[Block]:
+def outcome_tables(outcome: Evaluation, title: str, repeats: int = 1) -> list[Block]:
     labels, main, apart = outcome.target.labels, main_metric(outcome), deviation(outcome)
     rows = [
         (title_of(name), figure(name, getattr(outcome, name), apart if name == main else np.nan))
@@ -133,7 +133,7 @@ def outcome_tables(outcome: Outcome, title: str, repeats: int = 1) -> list[Block
     ]
 
 
-def _confusion(outcome: Outcome, repeats: int) -> Table:
+def _confusion(outcome: Evaluation, repeats: int) -> Table:
     labels, counts = outcome.target.labels, outcome.confusion
     cells = (
         counts.astype(int).tolist()
@@ -179,7 +179,7 @@ def tuning_table(tuning: Tuning) -> Table:
     )
 
 
-def gates_json(gates: Sequence[Gate], outcome: Outcome) -> list[dict[str, Any]]:
+def gates_json(gates: Sequence[Gate], outcome: Evaluation) -> list[dict[str, Any]]:
     return [
         {
             "metric": str(gate.metric),
@@ -192,13 +192,13 @@ def gates_json(gates: Sequence[Gate], outcome: Outcome) -> list[dict[str, Any]]:
     ]
 
 
-def gate_row(gate: Gate, outcome: Outcome) -> tuple[str, float, str, str]:
+def gate_row(gate: Gate, outcome: Evaluation) -> tuple[str, float, str, str]:
     bound = f"at {'least' if gate.is_minimum else 'most'} {number(gate.bound)}"
     bound += "" if gate.baseline is None else f" (baseline {number(gate.baseline)})"
     return str(gate.metric), gate.metric.of(outcome), bound, "passed" if gate.passes(outcome) else "FAILED"
 
 
-def gates_tables(gates: Sequence[Gate], outcome: Outcome) -> list[Block]:
+def gates_tables(gates: Sequence[Gate], outcome: Evaluation) -> list[Block]:
     return (
         [Table("Gates", ("metric", "value", "must be", "result"), [gate_row(gate, outcome) for gate in gates])]
         if gates

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from workbench.data.files.writing import csv_cell
 from workbench.data.texts import number_text, number_texts
+from workbench.files.writing import csv_cell
 from workbench.report import evaluation
-from workbench.report.tables import Block, Report, Table, bars
+from workbench.report.document import Block, Report, Table, bars
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks
 from workbench.workflows.forest import ForestAnalysis

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.texts import number_text, plain_values, short_text
-from workbench.report.tables import Block, Cell, Figure, Report, Table, bars, percent
+from workbench.report.document import Block, Cell, Figure, Report, Table, bars, percent
 from workbench.runtime.errors import counted, some_of
 from workbench.workflows.inspection import BINS, ColumnSummary, Inspection
 

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from workbench.files.tables import row_names
 from workbench.report import evaluation
-from workbench.report.tables import Bar, Block, Cell, Figure, Report, Table, fixed
+from workbench.report.document import Bar, Block, Cell, Figure, Report, Table, fixed
 from workbench.workflows.outliers import Outliers
-from workbench.workflows.tables import row_names
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas

@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
+from workbench.compose.tuning import Tuning
+from workbench.report.document import text_of
 from workbench.report.evaluation import selector_text, title_of
-from workbench.report.tables import text_of
 from workbench.schemes.grammar import spell
-from workbench.validation.metrics import Outcome
+from workbench.validation.metrics import Evaluation
 from workbench.workflows.classify import Classification
 from workbench.workflows.curves import fitted_curves
 from workbench.workflows.select import Selection
-from workbench.workflows.tuning import Tuning
 
 if TYPE_CHECKING:
     from workbench.evaluators.pca import Projection
@@ -221,7 +221,7 @@ def _tuning(axes: Axes, tuning: Tuning) -> None:
     axes.legend(fontsize=8)
 
 
-def _roc(axes: Axes, outcome: Outcome) -> None:
+def _roc(axes: Axes, outcome: Evaluation) -> None:
     axes.plot([0, 1], [0, 1], color=_FAINT, linestyle="--")
     defined = np.flatnonzero(~np.isnan(outcome.roc_area))
     lines, names = [], []
@@ -238,7 +238,7 @@ def _roc(axes: Axes, outcome: Outcome) -> None:
     )
 
 
-def _confusion(axes: Axes, outcome: Outcome) -> None:
+def _confusion(axes: Axes, outcome: Evaluation) -> None:
     counts, labels = outcome.confusion, [_short(label, 18) for label in outcome.target.labels]
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbench.compose.choice import Kept
 from workbench.report import evaluation
-from workbench.report.tables import Block, Cell, Report, Table, bars, number, percent
+from workbench.report.document import Block, Cell, Report, Table, bars, number, percent
 from workbench.runtime.errors import counted, some_of
-from workbench.workflows.choice import Kept
 from workbench.workflows.gates import Gate
 from workbench.workflows.select import Assessment, Column, Selection
 

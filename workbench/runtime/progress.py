@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 
 @dataclass(eq=False)
-class Task:
+class Progress:
     label: str
     total: int | None
     done: int = 0
 
 
-_running: list[Task] = []
+_running: list[Progress] = []
 listeners: list[Callable[[str], None]] = []
 
 
@@ -23,8 +23,8 @@ def announce(message: str) -> None:
 
 
 @contextmanager
-def task(label: str, total: int | None = None) -> Iterator[Task]:
-    started = Task(label, total)
+def task(label: str, total: int | None = None) -> Iterator[Progress]:
+    started = Progress(label, total)
     _running.append(started)
     try:
         yield started
@@ -32,6 +32,6 @@ def task(label: str, total: int | None = None) -> Iterator[Task]:
         _running.remove(started)
 
 
-def current() -> Task | None:
+def current() -> Progress | None:
     """The outermost labelled task under way."""
     return next((running for running in _running.copy() if running.label), None)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -69,8 +69,9 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], label: s
             _abandoned.set(abandoned)
             return run(item)
 
+        context = copy_context()
         try:
-            return list(_pool(available()).map(run_as_worker, items))
+            return list(_pool(available()).map(lambda item: context.copy().run(run_as_worker, item), items))
         finally:
             abandoned.set()
 

@@ -49,8 +49,8 @@ SCHEMES = (
     Entry("classifier", "bagging", "classifiers.bagging:Bagging"),
     Entry("classifier", "randomforest", "classifiers.forest:RandomForest"),
     Entry("classifier", "vote", "classifiers.vote:Vote"),
-    Entry("classifier", "pipeline", "workflows.pipeline:Pipeline", ("AttributeSelectedClassifier",)),
-    Entry("classifier", "tuned", "workflows.tuning:Tuned", ("CVParameterSelection",)),
+    Entry("classifier", "pipeline", "compose.pipeline:Pipeline", ("AttributeSelectedClassifier",)),
+    Entry("classifier", "tuned", "compose.tuning:Tuned", ("CVParameterSelection",)),
 )
 
 

@@ -10,7 +10,7 @@ from workbench.data.arrays import Bits, Floats, Ints, Mask, ints
 from workbench.data.dataset import find_column
 from workbench.data.examples import Examples
 from workbench.runtime.errors import UsageError
-from workbench.runtime.progress import Task
+from workbench.runtime.progress import Progress
 from workbench.runtime.threads import checkpoint
 from workbench.schemes.options import Scheme, option
 
@@ -26,20 +26,20 @@ class Merit(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Candidate:
     subset: Mask
     merit: float
 
 
 @dataclass(eq=False)
-class Trail:
+class Archive:
     """A search's view of the merit function, which counts its calls and keeps its steps."""
 
     merit: Merit
     width: int
-    task: Task
+    task: Progress
     """Counts the subsets evaluated."""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Candidate] = field(default_factory=list)
 
     def of(self, subsets: Bits) -> Floats:
         checkpoint()
@@ -47,8 +47,8 @@ class Trail:
         self.task.done += len(subsets)
         return merits
 
-    def of_one(self, subset: Mask) -> Step:
-        return Step(subset, float(self.of(pack(subset[None]))[0]))
+    def of_one(self, subset: Mask) -> Candidate:
+        return Candidate(subset, float(self.of(pack(subset[None]))[0]))
 
     def flipped(self, parent: Mask, which: Mask) -> tuple[Ints, Floats]:
         """The attributes marked, and the merit of `parent` with each one added or removed."""
@@ -58,17 +58,17 @@ class Trail:
         self.task.done += len(flips)
         return flips, merits
 
-    def note(self, step: Step) -> Step:
+    def note(self, step: Candidate) -> Candidate:
         self.steps.append(step)
         return step
 
-    def best_flip(self, parent: Mask, adding: bool) -> tuple[int, Step]:
+    def best_flip(self, parent: Mask, adding: bool) -> tuple[int, Candidate]:
         """On a tie, the first attribute is added or the last removed."""
         flips, merits = self.flipped(parent, parent != adding)
         best = merits.argmax() if adding else len(merits) - 1 - merits[::-1].argmax()
-        return int(flips[best]), Step(flip(parent, flips[best]), float(merits[best]))
+        return int(flips[best]), Candidate(flip(parent, flips[best]), float(merits[best]))
 
-    def begin(self, start: Mask, most: int) -> Step:
+    def begin(self, start: Mask, most: int) -> Candidate:
         """At the start set, cut down greedily if it is too large."""
         step = self.note(self.of_one(start))
         while step.subset.sum() > most:
@@ -77,9 +77,9 @@ class Trail:
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
-    best: Step
-    steps: list[Step]
+class SearchResult:
+    best: Candidate
+    steps: list[Candidate]
     evaluations: int
     ranking: list[tuple[int, float]] | None = None
 
@@ -94,7 +94,7 @@ class Search(Scheme):
 @dataclass(frozen=True, kw_only=True)
 class SubsetSearch(Search, ABC):
     @abstractmethod
-    def run(self, trail: Trail, start: Mask | None) -> Found: ...
+    def run(self, archive: Archive, start: Mask | None) -> SearchResult: ...
 
     def start_in(self, data: Examples) -> Mask | None:
         return None

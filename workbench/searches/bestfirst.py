@@ -5,7 +5,7 @@ import numpy as np
 
 from workbench.data.arrays import Floats, Mask
 from workbench.schemes.options import option
-from workbench.searches.base import Found, SeededSearch, Step, Trail, flip
+from workbench.searches.base import Archive, Candidate, SearchResult, SeededSearch, flip
 
 _LEAST_GAIN = 1e-5
 
@@ -24,9 +24,9 @@ class BestFirst(SeededSearch):
     )
     patience: int = option(5, "Stop after this many expansions in a row without improvement.", min=1)
 
-    def run(self, trail: Trail, start: Mask | None) -> Found:
-        most = self.top or trail.width
-        best = trail.begin(np.full(trail.width, self.direction == "backward") if start is None else start, most)
+    def run(self, archive: Archive, start: Mask | None) -> SearchResult:
+        most = self.top or archive.width
+        best = archive.begin(np.full(archive.width, self.direction == "backward") if start is None else start, most)
         waiting, stale = [best], 0
         while waiting and stale < self.patience:
             parent, before = waiting.pop(0).subset, best
@@ -34,17 +34,17 @@ class BestFirst(SeededSearch):
             for adding in [True] * (self.direction != "backward" and size < most) + [False] * (
                 self.direction != "forward"
             ):
-                flips, merits = trail.flipped(parent, parent != adding)
+                flips, merits = archive.flipped(parent, parent != adding)
                 if (winner := _improvement(merits, best, adding, size)) is not None:
-                    best = trail.note(Step(flip(parent, flips[winner]), float(merits[winner])))
+                    best = archive.note(Candidate(flip(parent, flips[winner]), float(merits[winner])))
                 leaders = np.argsort(-merits, kind="stable")[: self.patience]
-                waiting += [Step(flip(parent, flips[i]), float(merits[i])) for i in leaders]
+                waiting += [Candidate(flip(parent, flips[i]), float(merits[i])) for i in leaders]
                 waiting = sorted(waiting, key=lambda step: -step.merit)[: self.patience]
             stale = stale + 1 if best is before else 0
-        return Found(best, trail.steps, trail.task.done)
+        return SearchResult(best, archive.steps, archive.task.done)
 
 
-def _improvement(merits: Floats, best: Step, adding: bool, parent_size: int) -> int | None:
+def _improvement(merits: Floats, best: Candidate, adding: bool, parent_size: int) -> int | None:
     """The child that is the best subset once all have been met in order, if any is."""
     winner, merit, size = None, best.merit, int(best.subset.sum())
     for i in np.flatnonzero(merits >= merit).tolist():

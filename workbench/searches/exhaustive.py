@@ -8,7 +8,7 @@ import numpy as np
 from workbench.data.arrays import Bits, Mask
 from workbench.runtime import progress
 from workbench.runtime.errors import UsageError
-from workbench.searches.base import Found, Step, SubsetSearch, Trail, pack
+from workbench.searches.base import Archive, Candidate, SearchResult, SubsetSearch, pack
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,8 +19,8 @@ class Exhaustive(SubsetSearch):
     would take more than some minutes.
     """
 
-    def run(self, trail: Trail, start: Mask | None) -> Found:
-        width, limit = trail.width, trail.merit.most_subsets
+    def run(self, archive: Archive, start: Mask | None) -> SearchResult:
+        width, limit = archive.width, archive.merit.most_subsets
         most = min(self.top or width, width)
         totals = list(itertools.accumulate(math.comb(width, size) for size in range(min(most, 64) + 1)))
         limit = limit if most == width else min(limit, 2**29)  # subsets of a given size take longer to list
@@ -35,19 +35,19 @@ class Exhaustive(SubsetSearch):
                 f"with this evaluator. {smaller} -s bestfirst or -s genetic."
             )
         progress.announce(f"Exhaustive search: {totals[-1]:,} subsets of {width:,} attributes.")
-        trail.task.total = totals[-1]
+        archive.task.total = totals[-1]
         batch = max(16, min(limit // 1000, 2**18, 2**23 // width))
         leader: tuple[float, int, bytes] | None = None
         for subsets in _counting(width, batch) if most == width else _by_size(width, most, batch):
-            merits = trail.of(subsets)
+            merits = archive.of(subsets)
             tied = subsets[merits == merits.max()]
             sizes = np.bitwise_count(tied).sum(axis=1)
             winner = tied[np.lexsort((*tied.T, sizes))[0]]
             standing = (-float(merits.max()), int(sizes.min()), winner[::-1].tobytes())
             if leader is None or standing < leader:
                 leader = standing
-                trail.note(Step(np.unpackbits(winner, count=width, bitorder="little").view(bool), -standing[0]))
-        return Found(trail.steps[-1], trail.steps, trail.task.done)
+                archive.note(Candidate(np.unpackbits(winner, count=width, bitorder="little").view(bool), -standing[0]))
+        return SearchResult(archive.steps[-1], archive.steps, archive.task.done)
 
 
 def _counting(width: int, batch: int) -> Iterator[Bits]:

@@ -5,7 +5,7 @@ import numpy as np
 from workbench.data.arrays import Floats, Mask
 from workbench.kernels.draws import JavaRandom
 from workbench.schemes.options import option
-from workbench.searches.base import Found, SeededSearch, Step, Trail, flip, pack
+from workbench.searches.base import Archive, Candidate, SearchResult, SeededSearch, flip, pack
 
 _TOLERANCE = 1e-6
 
@@ -24,23 +24,23 @@ class Genetic(SeededSearch):
     mutation: float = option(0.033, "Chance that an attribute is flipped.", min=0, max=1)
     seed: int = option(1, "Decides the random choices.")
 
-    def run(self, trail: Trail, start: Mask | None) -> Found:
-        breeder = Breeder(self, trail.width)
+    def run(self, archive: Archive, start: Mask | None) -> SearchResult:
+        breeder = Breeder(self, archive.width)
         members = [] if start is None else [start]
         members += [breeder.founder() for _ in range(self.population - len(members))]
         known: dict[bytes, float] = {}
         for generation in range(self.generations + 1):
             members = [breeder.trimmed(member) for member in members]
             if new := {member.tobytes(): member for member in members if member.tobytes() not in known}:
-                known.update(zip(new, trail.of(pack(np.array(list(new.values())))).tolist(), strict=True))
-            steps = [Step(member, known[member.tobytes()]) for member in members]
-            if (best := _fittest(trail.steps[-1:] + steps)) not in trail.steps[-1:]:
-                trail.note(best)
+                known.update(zip(new, archive.of(pack(np.array(list(new.values())))).tolist(), strict=True))
+            steps = [Candidate(member, known[member.tobytes()]) for member in members]
+            if (best := _fittest(archive.steps[-1:] + steps)) not in archive.steps[-1:]:
+                archive.note(best)
             merits = np.array([step.merit for step in steps])
             if generation == self.generations or (generation and merits.min() == merits.max()):
                 break
             members = [_fittest(steps).subset] * 2 + breeder.children(members, _fitness(merits))
-        return Found(trail.steps[-1], trail.steps, trail.task.done)
+        return SearchResult(archive.steps[-1], archive.steps, archive.task.done)
 
 
 class Breeder:
@@ -84,7 +84,7 @@ class Breeder:
         return children[: len(members) - 2]
 
 
-def _fittest(steps: list[Step]) -> Step:
+def _fittest(steps: list[Candidate]) -> Candidate:
     highest = max(step.merit for step in steps)
     tolerance = _TOLERANCE * min(1, abs(highest) * 10)
     return min((step for step in steps if step.merit >= highest - tolerance), key=lambda step: step.subset.sum())

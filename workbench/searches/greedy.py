@@ -5,7 +5,7 @@ import numpy as np
 
 from workbench.data.arrays import Mask
 from workbench.schemes.options import option
-from workbench.searches.base import Found, SeededSearch, Trail
+from workbench.searches.base import Archive, SearchResult, SeededSearch
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,25 +20,27 @@ class GreedyStepwise(SeededSearch):
     conservative: bool = option(False, "Going forward, also add attributes that change nothing.")
     rank: bool = option(False, "Rank all attributes.")
 
-    def run(self, trail: Trail, start: Mask | None) -> Found:
+    def run(self, archive: Archive, start: Mask | None) -> SearchResult:
         adding = self.direction == "forward"
-        most = trail.width if self.rank else min(self.top or trail.width, trail.width)
-        first = best = current = trail.begin(np.full(trail.width, not adding) if start is None else start, most)
+        most = archive.width if self.rank else min(self.top or archive.width, archive.width)
+        first = best = current = archive.begin(np.full(archive.width, not adding) if start is None else start, most)
         taken: list[tuple[int, float]] = []
         while current.subset.sum() != (most if adding else 0) and (best is current or self.rank):
-            attribute, step = trail.best_flip(current.subset, adding)
+            attribute, step = archive.best_flip(current.subset, adding)
             if best is current and (
                 step.merit > best.merit or (step.merit == best.merit and (self.conservative or not adding))
             ):
                 best = step
             if best is step or self.rank:
-                trail.note(step)
+                archive.note(step)
             taken.append((attribute, step.merit))
             current = step
         if not self.rank:
-            return Found(best, trail.steps, trail.task.done)
+            return SearchResult(best, archive.steps, archive.task.done)
         untouched = [(attribute, first.merit) for attribute in np.flatnonzero(first.subset == adding).tolist()]
         ranking = untouched + taken if adding else taken[::-1] + untouched
         if self.top:
-            best = trail.of_one(np.isin(np.arange(trail.width), [attribute for attribute, _ in ranking[: self.top]]))
-        return Found(best, trail.steps, trail.task.done, ranking)
+            best = archive.of_one(
+                np.isin(np.arange(archive.width), [attribute for attribute, _ in ranking[: self.top]])
+            )
+        return SearchResult(best, archive.steps, archive.task.done, ranking)

@@ -28,7 +28,7 @@ def prior(train: Examples) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Evaluation:
     """Predictions beside the truth. Each figure is worked out when it is first asked for."""
 
     target: Attribute
@@ -40,35 +40,35 @@ class Outcome:
     """For each stretch of rows, its length and the `prior` of its training rows: the base of the relative errors."""
 
     @staticmethod
-    def of(predicted: Floats, train: Examples, test: Examples) -> "Outcome":
-        return Outcome.of_each([predicted], train, test)[0]
+    def of(predicted: Floats, train: Examples, test: Examples) -> "Evaluation":
+        return Evaluation.of_each([predicted], train, test)[0]
 
     @staticmethod
-    def of_each(predictions: Sequence[Floats], train: Examples, test: Examples) -> list["Outcome"]:
+    def of_each(predictions: Sequence[Floats], train: Examples, test: Examples) -> list["Evaluation"]:
         priors = ((len(test), prior(train)),)
-        return [Outcome(test.target, test.y, test.weights, predicted, priors) for predicted in predictions]
+        return [Evaluation(test.target, test.y, test.weights, predicted, priors) for predicted in predictions]
 
     @staticmethod
-    def pooled(parts: Sequence["Outcome"]) -> "Outcome":
+    def pooled(parts: Sequence["Evaluation"]) -> "Evaluation":
         actual, weights, predicted = (
             np.concatenate([getattr(part, name) for part in parts]) for name in ("actual", "weights", "predicted")
         )
-        return Outcome(
+        return Evaluation(
             parts[0].target, actual, weights, predicted, tuple(each for part in parts for each in part.priors)
         )
 
-    def with_labels(self, target: Attribute) -> "Outcome":
+    def with_labels(self, target: Attribute) -> "Evaluation":
         """For a class with more labels after the known ones, which were given no chance."""
         extra = (0, len(target.labels) - len(self.target.labels))
         priors = tuple((count, np.pad(base, extra)) for count, base in self.priors)
-        return Outcome(target, self.actual, self.weights, np.pad(self.predicted, ((0, 0), extra)), priors)
+        return Evaluation(target, self.actual, self.weights, np.pad(self.predicted, ((0, 0), extra)), priors)
 
-    def parts(self) -> list["Outcome"]:
+    def parts(self) -> list["Evaluation"]:
         """What was pooled: one outcome for each fold."""
         stops = np.cumsum([count for count, _ in self.priors])
         rows = [slice(stop - count, stop) for stop, (count, _) in zip(stops, self.priors, strict=True)]
         return [
-            Outcome(self.target, self.actual[each], self.weights[each], self.predicted[each], (base,))
+            Evaluation(self.target, self.actual[each], self.weights[each], self.predicted[each], (base,))
             for each, base in zip(rows, self.priors, strict=True)
         ]
 
@@ -278,7 +278,7 @@ class Metric:
         """1 if higher is better, -1 if lower is."""
         return -1 if self.name in ERRORS else 1
 
-    def of(self, outcome: Outcome) -> float:
+    def of(self, outcome: Evaluation) -> float:
         """A per-class figure without a label is the average by class weight."""
         figure = getattr(outcome, self.name)
         if self.name not in PER_CLASS:

@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from workbench import __version__
+from workbench.compose.choice import Chooser
+from workbench.compose.pipeline import Pipeline, predict_after
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator, Transform
 from workbench.runtime import progress
@@ -15,9 +17,7 @@ from workbench.runtime.files import PathLike, check_outputs, whole_file
 from workbench.runtime.threads import parallel_map
 from workbench.searches.base import Search
 from workbench.validation.folds import Fold
-from workbench.validation.metrics import Metric, Outcome
-from workbench.workflows.choice import Chooser
-from workbench.workflows.pipeline import Pipeline, predict_after
+from workbench.validation.metrics import Evaluation, Metric
 from workbench.workflows.protocol import Protocol
 
 Steps = Sequence[Transform | None]
@@ -60,7 +60,7 @@ def score_repeat(
     def score(task: tuple[Fold, Transform | None]) -> tuple[float, int, int]:
         train, test = task[0].of(data)
         (predicted,) = predict_after(task[1], [pipeline.classifier], train, test)
-        return metric.of(Outcome.of(predicted, train, test)), len(test), len(train)
+        return metric.of(Evaluation.of(predicted, train, test)), len(test), len(train)
 
     pipeline.check(data.usable())
     return parallel_map(score, zip(protocol.folds_of(data, repeat), steps, strict=False))

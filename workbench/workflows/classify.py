@@ -7,21 +7,21 @@ from typing import Unpack
 import numpy as np
 
 from workbench.classifiers.base import Classifier
+from workbench.compose.pipeline import Pipeline, default_classifier
+from workbench.compose.predictor import Predictor
+from workbench.compose.tuning import Tuned, Tuning, tuned
 from workbench.data.arrays import Ints
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator
+from workbench.files.tables import Data
+from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.caching import cached
 from workbench.runtime.notices import Notice
 from workbench.searches.base import Search
-from workbench.validation.metrics import Metric, Outcome
+from workbench.validation.metrics import Evaluation, Metric
 from workbench.workflows.examination import Examination
-from workbench.workflows.pipeline import Pipeline, default_classifier
-from workbench.workflows.predictor import Predictor
-from workbench.workflows.problem import DataOptions, Problem, prepare
 from workbench.workflows.protocol import Protocol
-from workbench.workflows.tables import Data
-from workbench.workflows.tuning import Tuned, Tuning, tuned
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Classification:
     tuning: Tuning | None = field(repr=False)
     """On all rows. Each fold of the evaluation has tuned for itself."""
     examination: Examination = field(repr=False)
-    evaluation: Outcome = field(repr=False)
+    evaluation: Evaluation = field(repr=False)
     """The held-out predictions of every fold and repeat, pooled."""
     rows: Ints = field(repr=False)
     """For each of those predictions, its row from 0."""
@@ -57,7 +57,7 @@ class Classification:
         return Predictor(str(scheme), data.attributes, data.target, fitted, self.problem.id_name)
 
     @cached
-    def out_of_bag(self) -> Outcome | None:
+    def out_of_bag(self) -> Evaluation | None:
         """Of bagging. Behind a selection or a tuning it would flatter, since those saw the left-out rows."""
         if self.pipeline.classifier.name != "bagging" or self.pipeline.evaluator or self.tuning:
             return None
@@ -104,12 +104,12 @@ def classify(
         tuning = scheme.search(problem.learnable) if isinstance(scheme, Tuned) else None
         examination = examination.of(tuning.winner if tuning else pipeline)
 
-        def examine(train: Examples, test: Examples) -> tuple[Outcome, Ints]:
+        def examine(train: Examples, test: Examples) -> tuple[Evaluation, Ints]:
             model = examination.model or scheme.fit(train)
             return examination.outcomes([model.predict(test)], train, test)[0], test.rows
 
         results = examination.run(examine)
     outcomes, rows = zip(*results.values(), strict=True)
     return Classification(
-        problem, pipeline, tuning, examination, Outcome.pooled(outcomes), np.concatenate(rows), list(results), jobs
+        problem, pipeline, tuning, examination, Evaluation.pooled(outcomes), np.concatenate(rows), list(results), jobs
     )

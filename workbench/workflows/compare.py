@@ -3,15 +3,18 @@
 import itertools
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Unpack
 
 import numpy as np
 
 from workbench.classifiers.base import Classifier
+from workbench.compose.pipeline import Pipeline, default_classifier, fits
 from workbench.data.arrays import Floats
-from workbench.data.files.source import stem
 from workbench.evaluators.base import Evaluator
+from workbench.files.source import stem
+from workbench.files.tables import Data
+from workbench.problem.problem import DataOptions, prepare
 from workbench.runtime import threads
 from workbench.runtime.errors import UsageError, WorkbenchError
 from workbench.runtime.files import PathLike
@@ -20,10 +23,7 @@ from workbench.searches.base import Search
 from workbench.validation.metrics import NOMINAL, NUMERIC, PER_CLASS, Metric
 from workbench.validation.significance import corrected_t_test, ranks, spread
 from workbench.workflows.cells import Cell, CellCache, Scores, run_here
-from workbench.workflows.pipeline import Pipeline, default_classifier, fits
-from workbench.workflows.problem import DataOptions, prepare
 from workbench.workflows.protocol import Protocol
-from workbench.workflows.tables import Data
 
 Verdict = Literal["baseline", "better", "worse", "same"]
 
@@ -119,7 +119,7 @@ def compare(
             except WorkbenchError as error:
                 rows.append([Result(name, each, error=str(error)) for each in pipelines("j48")])
                 continue
-            notices += [Notice(each.code, f"{name}: {each.message}") for each in (*problem.notices, *said)]
+            notices += [replace(each, message=f"{name}: {each.message}") for each in (*problem.notices, *said)]
             rows.append(
                 [
                     Cell(problem.examples, each, fitted, measure)

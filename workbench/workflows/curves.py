@@ -6,8 +6,8 @@ import numpy as np
 
 from workbench.classifiers.bagging import Bagging
 from workbench.data.arrays import Floats
-from workbench.data.encoding import typical_values
 from workbench.evaluators.correlation import Correlation
+from workbench.numerics.encoding import typical_values
 from workbench.workflows.classify import Classification
 
 _POINTS = 200

@@ -10,16 +10,16 @@ from workbench.classifiers.base import Classifier, Model
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.examples import Examples
+from workbench.files.tables import Data, row_names
+from workbench.problem.problem import Problem
 from workbench.runtime.errors import UsageError, counted
 from workbench.runtime.notices import Notice
 from workbench.runtime.threads import parallel_map
-from workbench.validation.metrics import Outcome
-from workbench.workflows.problem import Problem
+from workbench.validation.metrics import Evaluation
 from workbench.workflows.protocol import Protocol
-from workbench.workflows.tables import Data, row_names
 
 if TYPE_CHECKING:
-    from workbench.workflows.held_out import TestRows
+    from workbench.problem.test_file import TestRows
 
 Result = TypeVar("Result")
 
@@ -41,7 +41,7 @@ class Examination:
             return Examination(problem, protocol, tuple(notices))
         if protocol.split is not None or protocol.repeats > 1:
             raise UsageError("--test cannot go with --split or --repeats. Choose one way to evaluate.")
-        from workbench.workflows.held_out import read_test_file
+        from workbench.problem.test_file import read_test_file
 
         return Examination(problem, protocol, (), read_test_file(problem, test))
 
@@ -49,7 +49,7 @@ class Examination:
         """Ready to run. A test file needs only the columns that the model of `scheme` uses; with no scheme, all."""
         if self.table is None:
             return self
-        from workbench.workflows.held_out import TestRows
+        from workbench.problem.test_file import TestRows
 
         train = self.problem.learnable
         model = scheme.fit(train) if scheme else None
@@ -95,8 +95,8 @@ class Examination:
             results |= {(repeat, fold): result for fold, result in enumerate(done)}
         return results
 
-    def outcomes(self, predictions: Sequence[Floats], train: Examples, test: Examples) -> list[Outcome]:
-        found = Outcome.of_each(predictions, train, test)
+    def outcomes(self, predictions: Sequence[Floats], train: Examples, test: Examples) -> list[Evaluation]:
+        found = Evaluation.of_each(predictions, train, test)
         return [each.with_labels(self.test.target) for each in found] if self.test else found
 
     def row_names(self) -> tuple[str, list[str | None]]:

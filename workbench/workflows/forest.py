@@ -11,15 +11,15 @@ from workbench.classifiers.forest import RandomForest
 from workbench.classifiers.trees.tree import Tree, unit_of
 from workbench.data.arrays import Floats, ratio
 from workbench.data.examples import Examples
+from workbench.files.tables import Data
 from workbench.kernels.draws import JavaRandom
+from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
-from workbench.validation.metrics import Metric, Outcome
-from workbench.workflows.problem import DataOptions, Problem, prepare
+from workbench.validation.metrics import Evaluation, Metric
 from workbench.workflows.protocol import optimism
 from workbench.workflows.proximity import Proximity
-from workbench.workflows.tables import Data
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class ForestAnalysis:
     problem: Problem = field(repr=False)
     scheme: RandomForest
     model: Bag = field(repr=False)
-    oob: Outcome = field(repr=False)
+    oob: Evaluation = field(repr=False)
     importance: list[Importance] = field(repr=False)
     label: str | None
     warnings: tuple[Notice, ...]
@@ -127,8 +127,8 @@ def _measure(model: Bag, data: Examples, weights: Floats, along_paths: bool) -> 
     return np.vstack([squares, nodes.sum(axis=0)])
 
 
-def _rebuilt(scheme: RandomForest, data: Examples, oob: Outcome, label: str | None) -> list[float | None]:
-    def error(outcome: Outcome | None) -> float:
+def _rebuilt(scheme: RandomForest, data: Examples, oob: Evaluation, label: str | None) -> list[float | None]:
+    def error(outcome: Evaluation | None) -> float:
         assert outcome  # the same rows are out of bag as before
         if data.is_regression:
             return outcome.rmse * outcome.rmse

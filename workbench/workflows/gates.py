@@ -10,7 +10,7 @@ from typing import Any
 from workbench.data.dataset import Attribute
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.files import PathLike
-from workbench.validation.metrics import PER_CLASS, Metric, Outcome
+from workbench.validation.metrics import PER_CLASS, Evaluation, Metric
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Gate:
     is_minimum: bool
     baseline: float | None = None
 
-    def passes(self, outcome: Outcome) -> bool:
+    def passes(self, outcome: Evaluation) -> bool:
         """An undefined figure fails."""
         margin = (self.metric.of(outcome) - self.bound) * (1 if self.is_minimum else -1)
         return margin >= -1e-12 * abs(self.bound)

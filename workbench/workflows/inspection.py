@@ -8,10 +8,10 @@ import numpy as np
 from workbench.data.arrays import Floats, magnitude
 from workbench.data.dataset import Attribute
 from workbench.data.texts import plain_values
+from workbench.files.tables import Data
+from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.notices import Notice
-from workbench.workflows.problem import DataOptions, Problem, prepare
-from workbench.workflows.tables import Data
 
 BINS = 8
 

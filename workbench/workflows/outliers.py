@@ -10,14 +10,14 @@ from workbench.classifiers.trees.tree import Tree
 from workbench.data.arrays import Floats, Ints, ints, magnitude
 from workbench.data.examples import Examples
 from workbench.data.texts import plain_values
+from workbench.files.tables import Data, require_finite
 from workbench.kernels.draws import JavaRandom
 from workbench.kernels.isolate import isolate
 from workbench.kernels.sample import ENTRY
+from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
-from workbench.workflows.problem import DataOptions, Problem, prepare
-from workbench.workflows.tables import Data, require_finite
 
 _MOST_CAUSES, _MOST_EXTREMES, _LEAST_DISTANCE = 3, 5, 5
 

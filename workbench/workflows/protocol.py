@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.data.examples import Examples
+from workbench.problem.problem import Problem
 from workbench.runtime.errors import DataError, UsageError, counted, some_of
 from workbench.runtime.notices import Notice
 from workbench.validation.folds import Fold, cross_validation, most_folds, percentage_split
-from workbench.workflows.problem import Problem
 
 REDUCED = "Reduced by wb select, which saw every row: cross-validating this file flatters. For an honest score, run:"
 

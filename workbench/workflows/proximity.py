@@ -7,11 +7,11 @@ import numpy as np
 from workbench.classifiers.bagging import Bag
 from workbench.classifiers.trees.tree import Tree
 from workbench.data.arrays import Floats, Ints, ints
+from workbench.files.tables import row_names
 from workbench.kernels.proximity import nearest
+from workbench.problem.problem import Problem
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map
-from workbench.workflows.problem import Problem
-from workbench.workflows.tables import row_names
 
 
 class Proximity:

@@ -8,22 +8,22 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from workbench.classifiers.base import Classifier
+from workbench.compose.choice import Choice, Chooser, Kept
+from workbench.compose.pipeline import Pipeline, predict_after
+from workbench.compose.tuning import Tuned, Tuning, tuned
 from workbench.data.arrays import Mask
 from workbench.data.dataset import Dataset
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator, quick_classifier
+from workbench.files.tables import Data
+from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.errors import UsageError
 from workbench.runtime.notices import Notice
 from workbench.searches.base import Search
-from workbench.validation.metrics import Outcome, prior
-from workbench.workflows.choice import Choice, Chooser, Kept
+from workbench.validation.metrics import Evaluation, prior
 from workbench.workflows.examination import Examination
-from workbench.workflows.pipeline import Pipeline, predict_after
-from workbench.workflows.problem import DataOptions, Problem, prepare
 from workbench.workflows.protocol import REDUCED, Protocol
-from workbench.workflows.tables import Data
-from workbench.workflows.tuning import Tuned, Tuning, tuned
 
 
 class Column(NamedTuple):
@@ -37,9 +37,9 @@ class Assessment:
     """What selecting is worth, with the selection made anew inside each fold."""
 
     examination: Examination = field(repr=False)
-    evaluation: Outcome = field(repr=False)
-    all_attributes: Outcome = field(repr=False)
-    baseline: Outcome = field(repr=False)
+    evaluation: Evaluation = field(repr=False)
+    all_attributes: Evaluation = field(repr=False)
+    baseline: Evaluation = field(repr=False)
     stability: list[tuple[Column, float]]
     """The share of the folds that chose each attribute, highest first."""
 
@@ -72,7 +72,7 @@ class Selection:
         return self.choice.found.best.merit if self.choice.found else None
 
     @property
-    def evaluation(self) -> Outcome | None:
+    def evaluation(self) -> Evaluation | None:
         return self.assessment.evaluation if self.assessment else None
 
     @property
@@ -174,7 +174,7 @@ def _choose(pipeline: Pipeline, data: Examples) -> Choice:
 
 
 def _assess(scheme: Classifier, examination: Examination) -> Assessment:
-    def examine(train: Examples, test: Examples) -> tuple[list[Outcome], Mask]:
+    def examine(train: Examples, test: Examples) -> tuple[list[Evaluation], Mask]:
         pipeline, tuning = _settled(scheme, train)
         choice = _choose(pipeline, train)
         alone = Pipeline(evaluator=None, classifier=Pipeline.parse(tuning.scheme.base if tuning else scheme).classifier)
@@ -189,7 +189,7 @@ def _assess(scheme: Classifier, examination: Examination) -> Assessment:
     shares = np.mean(chosen, axis=0)
     order = np.argsort(-shares, kind="stable").tolist()
     stability = list(zip(_columns(examination.problem.examples, order), shares[order].tolist(), strict=True))
-    with_selection, without, baseline = map(Outcome.pooled, zip(*outcomes, strict=True))
+    with_selection, without, baseline = map(Evaluation.pooled, zip(*outcomes, strict=True))
     return Assessment(examination, with_selection, without, baseline, stability)
 
 

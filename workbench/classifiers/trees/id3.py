@@ -8,11 +8,11 @@ from workbench.classifiers.base import Classifier, Listing, Model
 from workbench.classifiers.trees.tree import Tree
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
-from workbench.data.discretise import discretise
 from workbench.data.examples import Examples
 from workbench.data.stored import Stored, require
 from workbench.data.texts import short_text
 from workbench.kernels.grow import BestGain
+from workbench.numerics.discretise import discretise
 
 
 @dataclass(frozen=True, kw_only=True)

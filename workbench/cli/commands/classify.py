@@ -4,14 +4,15 @@ import click
 
 from workbench.classifiers.base import Classifier
 from workbench.cli import options as shared
+from workbench.cli.file_options import FILE
 from workbench.cli.gating import Gating
 from workbench.cli.output import Output, write_text
+from workbench.compose.predictor import require_savable
 from workbench.report.classification import ClassificationReport, HeldOutReport
-from workbench.report.formats import format_of, render
+from workbench.report.render.formats import format_of, render
 from workbench.runtime import threads
 from workbench.runtime.errors import UsageError
 from workbench.workflows.classify import classify
-from workbench.workflows.predictor import require_savable
 
 
 @click.command("classify")
@@ -27,7 +28,7 @@ from workbench.workflows.predictor import require_savable
 @click.option("--save", metavar="FILE", help="Save that model, for `wb predict`.")
 @click.option("--predictions", metavar="FILE", help="Write each row's held-out prediction and fold, as .csv.")
 @shared.together(shared.TUNING, shared.protocol(1), shared.TEST, shared.AS_WEKA, shared.GATES)
-@shared.together(shared.ROLES, shared.FILE, shared.output(), shared.PLOT, shared.JOBS)
+@shared.together(shared.ROLES, FILE, shared.output(), shared.PLOT, shared.JOBS)
 def command(
     data: str, show_model: bool, graphviz: str | None, save: str | None, predictions: str | None, **options: Any
 ) -> int:

@@ -4,6 +4,7 @@ import click
 
 from workbench.cli import options as shared
 from workbench.cli import streams
+from workbench.cli.file_options import FILE
 from workbench.cli.output import Output
 from workbench.report.comparison import ComparisonReport
 from workbench.runtime.errors import DataError
@@ -33,9 +34,7 @@ from workbench.workflows.compare import compare
 )
 @click.option("--cache", metavar="DIR", help="Keep finished cells there, and do not run them again.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the cells on this Dask cluster.")
-@shared.together(
-    shared.protocol(10), shared.AS_WEKA, shared.ROLES, shared.FILE, shared.output(), shared.PLOT, shared.JOBS
-)
+@shared.together(shared.protocol(10), shared.AS_WEKA, shared.ROLES, FILE, shared.output(), shared.PLOT, shared.JOBS)
 def command(data: tuple[str, ...], **options: Any) -> int:
     """Compare schemes across data sets, with a significance test.
 

@@ -3,17 +3,18 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.file_options import FILE
 from workbench.cli.output import Output
-from workbench.data.files.writing import format_of, write
+from workbench.files.tables import read
+from workbench.files.writing import format_of, write
 from workbench.report.inspection import ConversionReport
 from workbench.runtime import threads
-from workbench.workflows.tables import read
 
 
 @click.command("convert")
 @shared.data()
 @click.argument("destination", type=click.Path(readable=False))
-@shared.together(shared.FILE, shared.output(), shared.JOBS)
+@shared.together(FILE, shared.output(), shared.JOBS)
 def command(data: str, destination: str, jobs: int | None, **options: Any) -> None:
     """Write a file again as ARFF or CSV, losing nothing.
 

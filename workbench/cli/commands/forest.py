@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, write_text
 from workbench.report.forest import ForestReport, proximity_csv
 from workbench.runtime import threads
@@ -26,7 +27,7 @@ from workbench.workflows.forest import forest
     "--nearest", type=shared.COUNT, metavar="N", help="Write only each row's nearest few, not the full matrix."
 )
 @click.option("--out-of-bag", is_flag=True, help="For proximity, count only the trees that saw neither row.")
-@shared.together(shared.ROLES, shared.FILE, shared.output(), shared.PLOT, shared.JOBS)
+@shared.together(shared.ROLES, FILE, shared.output(), shared.PLOT, shared.JOBS)
 def command(data: str, proximity: str | None, nearest: int | None, out_of_bag: bool, **options: Any) -> None:
     """Out-of-bag score, importance and proximity from a random forest.
 

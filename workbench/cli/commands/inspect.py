@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.file_options import FILE
 from workbench.cli.output import Output
 from workbench.report.inspection import InspectionReport
 from workbench.workflows.inspection import inspect
@@ -11,7 +12,7 @@ from workbench.workflows.inspection import inspect
 @click.command("inspect")
 @shared.data()
 @click.option("--head", type=click.IntRange(min=0), metavar="N", help="Also show the first rows, as they were read.")
-@shared.together(shared.ROLES, shared.FILE, shared.output(), shared.JOBS)
+@shared.together(shared.ROLES, FILE, shared.output(), shared.JOBS)
 def command(data: str, **options: Any) -> None:
     """Show how a file is read, and what would be left out.
 

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.file_options import FILE
 from workbench.cli.output import Output
 from workbench.report.outliers import OutliersReport
 from workbench.workflows.outliers import outliers
@@ -14,7 +15,7 @@ from workbench.workflows.outliers import outliers
 @click.option("--size", type=int, metavar="N", default=100, show_default=True, help="Trees.")
 @click.option("--sample", type=int, metavar="N", default=256, show_default=True, help="Rows for each tree.")
 @click.option("--seed", type=int, metavar="N", default=1, show_default=True, help="Decides the random choices.")
-@shared.together(shared.ROLES, shared.FILE, shared.output(), shared.PLOT, shared.JOBS)
+@shared.together(shared.ROLES, FILE, shared.output(), shared.PLOT, shared.JOBS)
 def command(data: str, **options: Any) -> None:
     """Find odd rows with an isolation forest, and wild single cells.
 

@@ -3,15 +3,16 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.file_options import FILE
 from workbench.cli.output import Output
+from workbench.compose.predictor import predict
 from workbench.report.classification import PredictionReport
-from workbench.workflows.predictor import predict
 
 
 @click.command("predict")
 @click.argument("model", type=click.Path(readable=False))
 @shared.data()
-@shared.together(shared.ID, shared.FILE, shared.output("csv"), shared.JOBS)
+@shared.together(shared.ID, FILE, shared.output("csv"), shared.JOBS)
 def command(model: str, data: str, **options: Any) -> None:
     """Apply a saved model to new rows.
 

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.file_options import FILE
 from workbench.cli.gating import Gating
 from workbench.cli.output import Output
 from workbench.report.selection import SelectionReport
@@ -19,7 +20,7 @@ from workbench.workflows.select import select
 @click.option("--show-steps", is_flag=True, help="List the steps of a subset search.")
 @click.option("--write", metavar="FILE", help="Save the reduced data, as .arff or .csv.")
 @shared.together(shared.TUNING, shared.protocol(1), shared.TEST, shared.AS_WEKA, shared.GATES)
-@shared.together(shared.ROLES, shared.FILE, shared.output(), shared.PLOT, shared.JOBS)
+@shared.together(shared.ROLES, FILE, shared.output(), shared.PLOT, shared.JOBS)
 def command(data: str, show_steps: bool, write: str | None, **options: Any) -> int:
     """Choose the attributes that matter.
 
@@ -34,7 +35,7 @@ def command(data: str, show_steps: bool, write: str | None, **options: Any) -> i
     if gating.is_wanted and not options["classifier"]:
         raise UsageError("A gate needs a score. Add a classifier, as in -c nb.")
     if write:
-        from workbench.data.files import writing
+        from workbench.files import writing
 
         writing.format_of(write)
     result = select(data, before=gating.set_up, **options)

@@ -1,1 +1,0 @@
-"""ARFF and CSV, in and out."""

@@ -1,0 +1,100 @@
+"""The declarations above an ARFF file's `@data`."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from workbench.data.dataset import Attribute
+from workbench.files import dates
+from workbench.files.arff.tokens import tokens, unquote
+from workbench.files.rows import parse_number
+from workbench.files.source import Source, stem
+from workbench.runtime.errors import did_you_mean
+
+_TYPES = ("numeric", "real", "integer", "string", "date")
+
+
+@dataclass(frozen=True)
+class Header:
+    relation: str
+    attributes: list[Attribute]
+    comments: tuple[str, ...]
+    """Those above `@relation`."""
+    end: int
+    """The offset of the line after `@data`."""
+
+
+def read_header(source: Source) -> Header:
+    data = re.search(rb"(?im)^[^\S\n]*@data\b.*\n", source.text)
+    lines = source.text[: data.end() if data else None].decode().split("\n")[:-1]
+    relation, comments = None, []
+    attributes: dict[str, Attribute] = {}
+    for number, line in enumerate(lines, 1):
+        try:
+            words = _words(line)
+            keyword = words[0].lower() if words else ""
+            if keyword == "@attribute":
+                attribute = _declared(words[1:])
+                if attributes.setdefault(attribute.name, attribute) is not attribute:
+                    raise ValueError(f"the attribute {attribute.name!r} is declared twice. Rename one of them.")
+            elif keyword == "@relation" and relation is None:
+                relation = " ".join(unquote(words[1:]))
+            elif keyword == "@data":
+                if len(words) > 1 or not attributes:
+                    raise ValueError("@data must stand on a line of its own, below at least one @attribute.")
+            elif keyword:
+                raise ValueError(f"expected @attribute or @data, but found {words[0][:40]!r}. Comments start with %.")
+            elif relation is None and "%" in line:
+                comments.append(line.partition("%")[2].removeprefix(" ").rstrip())
+        except ValueError as error:
+            raise source.error(number, str(error)) from None
+    if not data:
+        raise source.error(
+            len(lines), "the file ends without @data. Put that line between the attributes and the rows."
+        )
+    return Header(relation or stem(source.name), list(attributes.values()), tuple(comments), data.end())
+
+
+def _words(line: str) -> list[str]:
+    try:
+        return tokens(line)
+    except ValueError:
+        if line.lstrip().lower().startswith("@relation"):  # an open quote does no harm in the title
+            return tokens(re.sub("['\"]", "", line))
+        raise
+
+
+def _declared(words: list[str]) -> Attribute:
+    if len(words) < 2 or words[0] in "{}":
+        raise ValueError("an attribute needs a name and a type, as in: @attribute height numeric")
+    name = words[0] if words[0][0] not in "'\"" else unquote(words[:1])[0]
+    kind, rest = words[1].lower().partition("[")[0], words[2:]
+    if kind in _TYPES[:3]:
+        attribute = Attribute(name)  # a range may follow; like WEKA, we do not hold the values to it
+    elif kind == "{":
+        if "}" not in rest or "{" in rest[: rest.index("}")]:
+            raise ValueError(f"the values of {name!r} must stand on one line, between {{ and }}.")
+        labels, rest = unquote(rest[: rest.index("}")]), rest[rest.index("}") + 1 :]
+        if len(set(labels)) < len(labels):
+            raise ValueError(f"{name!r} lists the value {Counter(labels).most_common(1)[0][0]!r} twice. Remove one.")
+        attribute = Attribute(name, "nominal", tuple(labels))
+    elif kind == "string":
+        attribute = Attribute(name, "string")
+    elif kind == "date":
+        pattern = " ".join(unquote(rest[: rest.index("{")] if "{" in rest else rest))
+        attribute = Attribute(name, "date", date_format=pattern or dates.ISO)
+    elif kind == "relational":
+        raise ValueError(f"{name!r} is relational, which wb does not read. Flatten it to one row for each example.")
+    else:
+        advice = did_you_mean(kind, _TYPES) or " Use numeric, string, date or {a,b}, and quote a name that has blanks."
+        raise ValueError(f"{name!r} has the unknown type {words[1]!r}.{advice}")
+    if len(rest) > 2 and rest[-3] == "{" and rest[-1] == "}":
+        attribute = replace(attribute, weight=parse_weight(rest[-2]))
+    return attribute
+
+
+def parse_weight(word: str) -> float:
+    weight = parse_number(word)
+    if weight is None or not 0 <= weight < float("inf"):
+        raise ValueError(f"the weight {word!r} is not a number from 0 up.")
+    return weight

@@ -1,0 +1,135 @@
+"""Read ARFF. Plain rows go straight to the scanner; a block with any other kind is first rewritten as plain rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.data.dataset import Attribute, Dataset
+from workbench.files.arff.header import parse_weight, read_header
+from workbench.files.arff.tokens import VALUE, quote, tokens, unquote
+from workbench.files.columns import BadCellError, Reading, read_as, read_declared, require_numbers
+from workbench.files.options import ReadOptions
+from workbench.files.rows import SEPARATOR, Block, Table
+from workbench.files.source import Source, unix_lines
+from workbench.runtime.errors import counted
+
+_EPOCH = "{0}"
+"""Stands for a date that a sparse row leaves out. No value can be spelt so."""
+
+
+def read_arff(source: Source, options: ReadOptions) -> Dataset:
+    source = replace(source, text=unix_lines(source.text))
+    header = read_header(source)
+    attributes = list(header.attributes)
+    wanted = options.wanted([each.name for each in attributes])
+    retyped = {
+        column: new
+        for column, new in wanted.items()
+        if new.kind != attributes[column].kind or (new.date_format and not options.like)
+    }
+    table = Table(source.name, Block(source.text, header.end, len(source.text), b",", b"%"), len(attributes))
+    rewriter = _Rewriter(source, header.attributes, table.values.shape[1])
+    as_text = np.array([column in retyped or each.kind != "numeric" for column, each in enumerate(attributes)])
+    table.scan(as_text, rewriter.repair)
+    texts = table.texts()
+    # Infinities and quoted numbers are rare enough to be read as text, in a second pass.
+    unusual = [column for column, cells in texts.items() if not as_text[column] and cells != [b"?"]]
+    if unusual:
+        as_text[unusual] = True
+        table.scan(as_text, rewriter.repair)
+        texts = table.texts()
+    meanings, faults = {}, []
+    for column in np.flatnonzero(as_text).tolist():
+        cells = texts.get(column, [])
+        try:
+            attributes[column], values = _read_column(attributes[column], retyped.get(column), cells)
+            meanings[column] = dict(zip(cells, values, strict=True))
+        except BadCellError as error:
+            faults.append((table.line_of(column, cells[error.position]), error.message))
+            if len(faults) == 20:
+                break
+    if faults:
+        raise source.error(*min(faults))
+    table.settle(meanings)
+    return Dataset(header.relation, tuple(attributes), table.values, rewriter.weights, header.comments, source.notices)
+
+
+def _read_column(declared: Attribute, retyped: Attribute | None, cells: list[bytes]) -> Reading:
+    said = unquote(cell.decode() for cell in cells)
+    texts = [None if cell == b"?" else text for cell, text in zip(cells, said, strict=True)]
+    if declared.kind == "nominal" and (retyped is None or retyped.has_labels):
+        return read_declared(replace(declared, kind=(retyped or declared).kind), texts)
+    if retyped is None and declared.kind == "numeric":
+        require_numbers(declared, texts)
+    if _EPOCH.encode() not in cells:
+        return read_as(retyped or declared, texts)
+    omitted = cells.index(_EPOCH.encode())
+    texts[omitted] = None
+    attribute, values = read_as(retyped or declared, texts)
+    values[omitted] = values[omitted] if attribute.has_labels else 0.0
+    return attribute, values
+
+
+class _Rewriter:
+    """Turns sparse rows, weights, comments, blanks and commas inside quotes into one plain line for each line."""
+
+    def __init__(self, source: Source, attributes: list[Attribute], rows: int) -> None:
+        self.source, self.attributes = source, attributes
+        self.weights = np.ones(rows)
+        self.zeros: list[str] = []
+
+    def repair(self, block: Block) -> Block | None:
+        if block.origin or (block.misfit < 0 and all(VALUE.fullmatch(text) for _, text, _ in block.found)):
+            return None
+        self.zeros = self.zeros or [_omitted(each) for each in self.attributes]
+        lines, row = [], block.rows.start
+        for number, line in enumerate(block.text[block.start : block.stop].decode().split("\n")):
+            try:
+                cells = tokens(line)
+                if cells:
+                    cells, self.weights[row] = self._row(cells)
+                    row += 1
+            except ValueError as error:
+                raise self.source.error(block.line_at(block.start) + number, str(error)) from None
+            lines.append("\0".join(cells))
+        text = "\n".join(lines).encode().replace(b"\0", SEPARATOR)
+        return Block(text, 0, len(text), SEPARATOR, origin=block, rows=block.rows)
+
+    def _row(self, words: list[str]) -> tuple[list[str], float]:
+        weight, width = 1.0, len(self.attributes)
+        if len(words) > 3 and words[-3] == "{" and words[-1] == "}":
+            words, weight = words[:-3], parse_weight(words[-2])
+        is_sparse = words[0] == "{" and words[-1] == "}"
+        if is_sparse:
+            words = words[1:-1]
+        if "{" in words or "}" in words:
+            raise ValueError(
+                "a brace is out of place. Braces hold a sparse row or a weight; quote a value that has one."
+            )
+        if is_sparse:
+            return self._expanded(words), weight
+        if len(words) != width:
+            advice = (
+                "Write ? for a missing value." if len(words) < width else "Quote a value that has a comma or a blank."
+            )
+            raise ValueError(f"the row has {counted(len(words), 'value')}, but the header declares {width}. {advice}")
+        return words, weight
+
+    def _expanded(self, words: list[str]) -> list[str]:
+        cells, indices = self.zeros.copy(), words[::2]
+        if len(words) % 2:
+            raise ValueError("a sparse row needs pairs of an index and a value, as in {0 2.5, 3 yes}.")
+        for index, value in zip(indices, words[1::2], strict=True):
+            if not index.isdecimal() or (column := int(index)) >= len(cells):
+                raise ValueError(f"the sparse index {index} is not from 0 to {len(cells) - 1}.")
+            cells[column] = value
+        if len(set(indices)) < len(indices):
+            raise ValueError("a sparse row gives an index twice. Remove one.")
+        return cells
+
+
+def _omitted(attribute: Attribute) -> str:
+    """What a sparse row means by leaving an attribute out."""
+    if attribute.kind == "nominal":
+        return quote(attribute.labels[0]) if attribute.labels else "?"
+    return {"numeric": "0", "string": "''", "date": _EPOCH}[attribute.kind]

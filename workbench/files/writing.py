@@ -1,0 +1,115 @@
+"""Write a data set as ARFF or CSV, so that it reads back the same."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from workbench.data.arrays import Floats
+from workbench.data.dataset import Attribute, Dataset
+from workbench.data.texts import number_text, number_texts
+from workbench.files import dates
+from workbench.files.arff.tokens import quote
+from workbench.files.columns import is_missing_word
+from workbench.files.csv.dialect import needs_quotes_to_survive
+from workbench.files.csv.numbers import looks_numeric
+from workbench.runtime import progress
+from workbench.runtime.errors import DataError, UsageError
+from workbench.runtime.files import PathLike, whole_file
+from workbench.runtime.threads import blocks
+
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
+
+
+def format_of(path: PathLike, data: Dataset | None = None) -> str:
+    """`arff`, `csv` or `tsv`, by the extension; refuses one that would lose part of the data."""
+    extension = Path(str(path).lower().removesuffix(".gz")).suffix[1:]
+    if extension not in ("arff", *_SEPARATORS):
+        raise UsageError(f"Cannot tell the format of {path}. End its name with .arff, .csv or .tsv, perhaps with .gz.")
+    if extension != "arff" and data is not None and (data.weights != 1).any():
+        raise DataError(f"The rows have weights, which {path} could not keep. Write an .arff file.")
+    return extension
+
+
+def write(data: Dataset, path: PathLike) -> None:
+    """In the format of the extension: .arff, .csv or .tsv, with .gz after it to compress."""
+    import gzip
+
+    extension = format_of(path, data)
+    with whole_file(path) as stream:
+        pieces = map(str.encode, render(data, extension))
+        if str(path).lower().endswith(".gz"):
+            with gzip.GzipFile("", "wb", 6, stream, mtime=0) as compressed:
+                compressed.writelines(pieces)
+        else:
+            stream.writelines(pieces)
+
+
+def render(data: Dataset, extension: str) -> Iterator[str]:
+    return _arff(data) if extension == "arff" else _csv(data, _SEPARATORS[extension])
+
+
+def csv_cell(text: str, force: bool = False) -> str:
+    """Quoted wherever a reader might otherwise split it, trim it or take it for missing."""
+    if force or not text or needs_quotes_to_survive(text) or re.search(r"""[,;|"\t\r\n]|^['#@%\ufeff]""", text):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _arff(data: Dataset) -> Iterator[str]:
+    yield "".join(f"% {line}".rstrip() + "\n" for comment in data.comments for line in comment.splitlines() or [""])
+    yield f"@relation {quote(data.name)}\n\n"
+    for attribute, values in zip(data.attributes, data.values, strict=True):
+        kind: str = attribute.kind
+        if kind == "nominal":
+            kind = "{" + ",".join(map(quote, attribute.labels)) + "}"
+        elif kind == "date" and np.nansum(values % 1000):
+            kind += " \"yyyy-MM-dd'T'HH:mm:ss.SSS\""
+        weight = "" if attribute.weight == 1 else f" {{{number_text(attribute.weight)}}}"
+        yield f"@attribute {quote(attribute.name)} {kind}{weight}\n"
+    yield "\n@data\n"
+    yield from _rows(data, ",", quote, "?")
+
+
+def _csv(data: Dataset, separator: str) -> Iterator[str]:
+    # Names that could pass for values are all quoted, which marks the line as a header.
+    doubtful = any(
+        looks_numeric(each.name)
+        or is_missing_word(each.name)
+        or each.name in each.labels
+        or any(dates.spellings(each.name))
+        for each in data.attributes
+    ) or any(name != name.strip() for name in data.names)
+    yield separator.join(csv_cell(name, doubtful) for name in data.names) + "\n"
+    # A row with no values would be skipped as empty, so its gaps are spelt out.
+    has_empty_row = np.isnan(data.values).all(axis=0).any()
+    yield from _rows(data, separator, csv_cell, "?" if has_empty_row else "")
+
+
+def _rows(data: Dataset, separator: str, spell: Callable[[str], str], missing: str) -> Iterator[str]:
+    spellers = [_speller(*column, spell, missing) for column in zip(data.attributes, data.values, strict=True)]
+    pieces = blocks(len(data), len(spellers), max(2e5, 200 * len(spellers)), max(2e5, 200 * len(spellers)))
+    with progress.task("Writing", len(pieces)) as task:
+        for rows in pieces:
+            lines: Iterator[str] = map(separator.join, zip(*(speller(rows) for speller in spellers), strict=True))
+            if (data.weights[rows] != 1).any():
+                weights = data.weights[rows].tolist()
+                lines = (
+                    line if w == 1 else f"{line},{{{number_text(w)}}}" for line, w in zip(lines, weights, strict=True)
+                )
+            yield "\n".join(itertools.chain(lines, [""]))
+            task.done += 1
+
+
+def _speller(
+    attribute: Attribute, values: Floats, spell: Callable[[str], str], missing: str
+) -> Callable[[slice], list[str]]:
+    if attribute.has_labels:
+        labels = np.array([*map(spell, attribute.labels), missing], object)
+        return lambda rows: labels[np.nan_to_num(values[rows], nan=-1).astype(np.intp)].tolist()
+    if attribute.kind == "date":
+        texts = [missing if text == "NaT" else text for text in dates.iso_texts(values)]
+        return lambda rows: texts[rows]
+    return lambda rows: number_texts(values[rows], missing)

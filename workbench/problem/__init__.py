@@ -1,0 +1,1 @@
+"""From a table to a learning problem: the class, the predictors, and which rows may test which."""

@@ -1,0 +1,114 @@
+"""Reports for a terminal or a log."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from workbench.report.document import Bar, Block, Cell, Table, text_of
+from workbench.runtime.errors import counted
+
+_BAR_WIDTH, _GAP, _NARROWEST_TEXT, _MOST_PANELS = 16, 2, 14, 3
+_RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
+
+
+def render_text(blocks: Sequence[Block], width: int = 80, colour: bool = False, whole: bool = False) -> str:
+    """Unless `whole`, long and wide tables are cut."""
+    out = io.StringIO()
+    console = Console(file=out, width=width, force_terminal=colour, color_system="standard" if colour else None)
+    for block, before in zip(blocks, [None, *blocks], strict=False):
+        if before is not None and (isinstance(block, Table) or isinstance(before, Table)):
+            console.print()
+        if isinstance(block, Table):
+            _print_table(console, block, whole)
+        else:  # a command is left on one line, to be copied
+            console.print(Text(text_of(block)), soft_wrap=block.startswith("  wb "))
+    return "".join(line.rstrip() + "\n" for line in out.getvalue().split("\n")[:-1])
+
+
+def _print_table(console: Console, table: Table, whole: bool) -> None:
+    rows = table.rows if whole or len(table.rows) <= table.most_rows + 2 else table.rows[: table.most_rows]
+    hidden = [counted(len(table.rows) - len(rows), "more row")] * (len(rows) < len(table.rows))
+    if table.title:
+        console.print(Text(text_of(table.title), "bold"))
+    if not table.header:
+        console.file.write("".join(text_of(row[0]) + "\n" for row in rows))
+    else:
+        cells, widths = _measured(table.header, rows, _BAR_WIDTH)
+        if (excess := sum(widths) + _GAP * (len(widths) - 1) - console.width) > 0:  # bars give way before names do
+            cells, widths = _measured(table.header, rows, max(_BAR_WIDTH - excess, 4))
+        panels = list(_panels(table, widths, console.width))
+        for columns in panels if whole else panels[:_MOST_PANELS]:
+            console.print(*[""] * (columns is not panels[0]), _grid(table, cells, columns, widths))
+        if not whole and panels[_MOST_PANELS:]:
+            hidden.append(counted(sum(len(columns) - 1 for columns in panels[_MOST_PANELS:]), "more column"))
+    if hidden:
+        console.print(Text(f"... {' and '.join(hidden)}; --all shows everything.", "dim"))
+    if table.note:
+        console.print(Text(text_of(table.note), "dim"))
+
+
+def _measured(header: Sequence[str], rows: Sequence[Sequence[Cell]], bar: int) -> tuple[list[list[str]], list[int]]:
+    cells = [[_shown(cell, bar) for cell in row] for row in rows]
+    return cells, [max(map(cell_len, column)) for column in zip(map(text_of, header), *cells, strict=True)]
+
+
+def _shown(cell: Cell, bar: int) -> str:
+    if not isinstance(cell, Bar):
+        return text_of(cell)
+    full, eighths = divmod(round(cell.share * bar * 8), 8)
+    return "█" * full + " ▏▎▍▌▋▊▉"[eighths].strip()
+
+
+def _panels(table: Table, widths: list[int], room: int) -> Iterator[list[int]]:
+    """Narrow the text columns, in place, to fit. If that is not enough, deal the columns out, repeating the first."""
+    foldable = [
+        i
+        for i in range(len(widths))
+        if not table.is_numeric(i) and not (table.rows and isinstance(table.rows[0][i], Bar))
+    ]
+    excess = sum(widths) + _GAP * (len(widths) - 1) - room
+    if excess > sum(max(widths[i] - _NARROWEST_TEXT, 0) for i in foldable):
+        widths[:] = [min(width, room // 2 - _GAP) for width in widths]
+    else:
+        for i in foldable:
+            widths[i] = min(widths[i], room)
+        while sum(widths) + _GAP * (len(widths) - 1) > room:
+            widths[max(foldable, key=widths.__getitem__)] -= 1
+    panel = [0]
+    for column in range(1, len(widths)):
+        # A column with no heading belongs to the one before it.
+        has_tail = column + 1 < len(widths) and not table.header[column + 1]
+        needed = widths[column] + (widths[column + 1] + _GAP if has_tail else 0)
+        if len(panel) > 1 and table.header[column] and sum(widths[i] + _GAP for i in panel) + needed > room:
+            yield panel
+            panel = [0]
+        panel.append(column)
+    yield panel
+
+
+def _grid(table: Table, cells: list[list[str]], columns: list[int], widths: list[int]) -> RichTable:
+    grid = RichTable(
+        box=_RULE_UNDER_HEADER,
+        show_edge=False,
+        pad_edge=False,
+        padding=(0, 1, 0, 0),
+        header_style="",
+        border_style="dim",
+    )
+    for i in columns:
+        style = "cyan" if table.rows and isinstance(table.rows[0][i], Bar) else None
+        grid.add_column(
+            Text(text_of(table.header[i])),
+            justify="right" if table.is_numeric(i) else "left",
+            max_width=max(widths[i], 1),
+            overflow="fold",
+            style=style,
+        )
+    for row in cells:
+        grid.add_row(*(Text(row[i]) for i in columns))
+    return grid

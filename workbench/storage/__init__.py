@@ -1,0 +1,1 @@
+"""The model file, and the migrations of its older formats."""
