@@ -10,7 +10,6 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from workbench.compose.predictor import load as load
-    from workbench.compose.predictor import predict as predict
     from workbench.data.dataset import Attribute as Attribute
     from workbench.data.dataset import Dataset as Dataset
     from workbench.files.tables import read as read
@@ -19,10 +18,11 @@ if TYPE_CHECKING:
     from workbench.runtime.errors import UsageError as UsageError
     from workbench.runtime.errors import WorkbenchError as WorkbenchError
     from workbench.workflows.classify import classify as classify
-    from workbench.workflows.compare import compare as compare
+    from workbench.workflows.compare.comparison import compare as compare
     from workbench.workflows.forest import forest as forest
-    from workbench.workflows.inspection import inspect as inspect
+    from workbench.workflows.inspect import inspect as inspect
     from workbench.workflows.outliers import outliers as outliers
+    from workbench.workflows.predict import predict as predict
     from workbench.workflows.select import select as select
 else:
     # Imported on first use, so that a command loads only what it needs.
@@ -31,11 +31,12 @@ else:
         "files.writing": ["write"],
         "runtime.errors": ["DataError", "UsageError", "WorkbenchError"],
         "workflows.classify": ["classify"],
-        "workflows.compare": ["compare"],
+        "workflows.compare.comparison": ["compare"],
         "workflows.forest": ["forest"],
-        "workflows.inspection": ["inspect"],
+        "workflows.inspect": ["inspect"],
         "workflows.outliers": ["outliers"],
-        "compose.predictor": ["load", "predict"],
+        "compose.predictor": ["load"],
+        "workflows.predict": ["predict"],
         "files.tables": ["read"],
         "workflows.select": ["select"],
     }

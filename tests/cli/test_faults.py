@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, WB, run, wb
 
-from workbench.workflows import classify
+from workbench.workflows import experiment
 
 ENDLESS = ["classify", "sample:credit-g", "-c", "randomforest", "--repeats", "10000"]
 
@@ -28,7 +28,7 @@ ENDLESS = ["classify", "sample:credit-g", "-c", "randomforest", "--repeats", "10
         ("classify sample:iris -c nb -c knn", 2, "wb compare"),
         ("classify sample:iris --split 0.66", 2, "such as 66"),
         ("classify sample:iris --max accuracy=90", 2, "Did you mean 0.9"),
-        ("classify sample:iris --top 2", 2, "need an evaluator"),
+        ("classify sample:iris --top 2", 2, "needs an evaluator"),
         ("classify sample:iris --min recal:x=1", 2, "Did you mean 'recall'"),
         ("classify sample:iris -o report.doc", 2, ".json"),
         ("classify sample:iris -c knn --as-weka --save m.wb", 2, "cannot be saved"),
@@ -48,7 +48,7 @@ def test_a_mistake_gets_one_line_with_the_fix(command, status, said):
 
 
 def test_a_bug_keeps_its_traceback(monkeypatch):
-    monkeypatch.setattr(classify, "prepare", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(experiment, "prepare", lambda *_, **__: 1 / 0)
     done = wb("classify", "sample:iris")
     assert done.status == 70
     assert "ZeroDivisionError" in done.err

@@ -86,7 +86,7 @@ def test_a_wrappers_shortcut_is_plain_refitting(name, data, table_size, monkeypa
 
 def test_a_wrapper_uses_the_commands_classifier_or_a_quick_one():
     def inner(data, **options):
-        return workbench.select(data, "wrapper", folds=2, **options).pipeline.selector[0].classifier.name
+        return workbench.select(data, "wrapper", folds=2, **options).pipeline.served_evaluator.classifier.name
 
     assert [inner("sample:iris"), inner("sample:cpu"), inner("sample:iris", classifier="oner")] == [
         "nb",
@@ -106,7 +106,9 @@ def test_principal_components_are_numpys(matrix, measure, shape):
 
 
 def test_iris_needs_two_components():
-    assert workbench.select("sample:iris", "pca").choice.step.eigenvalues == pytest.approx([2.91082, 0.92122], abs=1e-5)
+    assert workbench.select("sample:iris", "pca").found.transform.eigenvalues == pytest.approx(
+        [2.91082, 0.92122], abs=1e-5
+    )
 
 
 def test_transforming_back_removes_only_the_weakest_components():

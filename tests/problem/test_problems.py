@@ -37,7 +37,7 @@ def test_a_declared_numeric_class_stays_numeric():
 
 def test_rows_without_a_class_are_left_out_and_counted(saved):
     result = workbench.classify(saved(TRAIN + "1,01,\n2,01,?\n"), "zeror")
-    assert len(result.rows) == 20
+    assert len(result.evaluation.rows) == 20
     assert "2 rows" in messages(result, "unlabelled")[0]
 
 
@@ -83,7 +83,7 @@ def test_a_second_file_is_matched_by_name_and_label(saved):
     # Alone, its codes would be numbers and its labels would come in the other order.
     second = saved("kind;spare;code;size\n1.0;a;01;1,5\n1;b;01;2,5\n", "test.csv")
     result = workbench.classify(saved(TRAIN), "j48", test=second)
-    assert len(result.rows) == 2
+    assert len(result.evaluation.rows) == 2
     assert result.model.predict(second).predicted == ["1", "1"]
 
 

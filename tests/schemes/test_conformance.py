@@ -166,4 +166,4 @@ def test_names_and_powers_of_two_change_no_selection(entry, seed):
         workbench.select(each, chosen["evaluator"], chosen.get("search"), keep_ids=True) for each in (data, changed)
     )
     assert [each.index for each in one.selected] == [each.index for each in two.selected]
-    assert one.choice.step.width == two.choice.step.width
+    assert one.found.transform.width == two.found.transform.width

@@ -29,7 +29,7 @@ def test_any_name_survives_a_round_trip(name):
     ("text", "message"),
     [
         ("j84", "Did you mean 'j48'"),
-        ("cfs", "goes after --evaluator"),
+        ("cfs", "another kind of scheme: evaluator"),
         ("knn:kk=3", "Did you mean 'k'"),
         ("knn:k=0", "k must be a whole number from 1"),
         ("knn:k=2.5", "whole number"),

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import workbench
-from workbench.runtime.progress import Progress
 from workbench.searches.base import Archive, Search
+from workbench.steps.selection import Scores
 
 SUBSET_SEARCHES = [
     "bestfirst",
@@ -35,7 +35,7 @@ class Toy:
 
 def search(spelling, worth, width=6, start=None):
     mask = None if start is None else np.isin(np.arange(width), start)
-    return Search.parse(spelling).run(Archive(Toy(worth, width), width, Progress("", None)), mask)
+    return Search.parse(spelling).run(Archive(Toy(worth, width), width), mask)
 
 
 def members(found):
@@ -91,7 +91,7 @@ def test_exhaustive_ties_go_to_the_smaller_then_the_earlier_subset():
 
 
 def test_exhaustive_refuses_what_it_cannot_finish_and_names_a_way_out():
-    with pytest.raises(workbench.UsageError, match=r"1,048,576 subsets.*--top 2"):
+    with pytest.raises(workbench.UsageError, match=r"1,048,576 subsets.*top=2"):
         search("exhaustive", len, width=20)
     assert search("exhaustive:top=2", len, width=20).evaluations == 211
 
@@ -100,8 +100,8 @@ def test_exhaustive_refuses_what_it_cannot_finish_and_names_a_way_out():
     ("limits", "count"), [("", 2), ("top=4", 4), ("threshold=0.2", 1), ("top=1,threshold=-1", 1), ("top=9", 4)]
 )
 def test_how_much_of_a_ranking_is_kept(limits, count):
-    order, kept = Search.parse(f"ranker:{limits}").rank(np.array([0, 0.2, 0.7, 0]))
-    assert (order.tolist(), kept) == ([2, 1, 0, 3], count)
+    found = Search.parse(f"ranker:{limits}").select(Scores(np.array([0, 0.2, 0.7, 0])), None)
+    assert ([each for each, _ in found.ranking], found.transform.width) == ([2, 1, 0, 3], count)
 
 
 def test_a_pair_that_makes_no_sense_names_those_that_do():

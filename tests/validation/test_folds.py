@@ -5,7 +5,12 @@ import pytest
 from helpers import sample
 
 from workbench.kernels.draws import JavaRandom
-from workbench.validation.folds import cross_validation, percentage_split
+from workbench.validation.folds import percentage_split
+from workbench.validation.splitters import CrossValidation
+
+
+def cross_validation(data, count, seed):
+    return CrossValidation(folds=count, seed=seed).splits(data)
 
 
 def test_the_generator_is_javas():

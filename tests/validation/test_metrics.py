@@ -4,7 +4,8 @@ from helpers import examples
 from scipy import stats
 
 from workbench import UsageError
-from workbench.validation.metrics import Evaluation, Metric
+from workbench.validation.evaluation import Evaluation
+from workbench.validation.metrics import Metric
 from workbench.validation.significance import corrected_t_test, ranks
 
 

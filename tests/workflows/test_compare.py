@@ -3,7 +3,7 @@ from helpers import mixed
 
 import workbench
 from workbench.evaluators.cfs import Cfs
-from workbench.workflows import cells
+from workbench.workflows.compare import cache, tasks
 
 QUICK = {"folds": 3, "repeats": 2}
 
@@ -37,20 +37,21 @@ def test_a_failing_cell_loses_no_other():
 
 
 def test_finished_cells_survive_an_interrupt_and_are_run_again_only_if_something_changed(monkeypatch):
-    ran, original, stop_at = [], cells.score_repeat, ["knn"]
+    ran, original, stop_at = [], tasks.score, ["knn"]
 
-    def counting(data, pipeline, *rest):
+    def counting(data, pipelines, *rest):
+        (pipeline,) = pipelines
         if pipeline.classifier.name in stop_at:
             raise KeyboardInterrupt
         ran.append(pipeline.classifier.name)
-        return original(data, pipeline, *rest)
+        return original(data, pipelines, *rest)
 
     def rerun(data, classifiers, **options):
         ran.clear()
         result = workbench.compare([data], classifiers, cache="cache", **QUICK | options)
         return sorted(set(ran)), result.results
 
-    monkeypatch.setattr(cells, "score_repeat", counting)
+    monkeypatch.setattr(tasks, "score", counting)
     with pytest.raises(KeyboardInterrupt):
         rerun(mixed(1), ["nb", "knn"])
     stop_at.clear()
@@ -59,7 +60,7 @@ def test_finished_cells_survive_an_interrupt_and_are_run_again_only_if_something
     assert repr(results) == repr(workbench.compare([mixed(1)], ["nb", "knn"], **QUICK).results)
     assert rerun(mixed(1), ["nb", "knn:k=2"])[0] == ["knn"]
     assert rerun(mixed(2), ["nb"])[0] == rerun(mixed(1), ["nb"], seed=2)[0] == ["nb"]
-    monkeypatch.setattr(cells, "__version__", "99")
+    monkeypatch.setattr(cache, "__version__", "99")
     assert rerun(mixed(1), ["nb"])[0] == ["nb"]
 
 

@@ -40,7 +40,7 @@ def test_a_rows_prediction_ignores_the_other_rows_of_its_fold(evaluator, classif
     data = mixed(1)
     first = workbench.classify(data, classifier, evaluator=evaluator, folds=3)
     values = data.values.copy()
-    values[np.ix_([0, 2, 4], first.rows[1:20])] *= -7.3
+    values[np.ix_([0, 2, 4], first.evaluation.rows[1:20])] *= -7.3
     second = workbench.classify(replace(data, values=values), classifier, evaluator=evaluator, folds=3)
     assert np.array_equal(first.evaluation.predicted[0], second.evaluation.predicted[0])
 
@@ -70,7 +70,7 @@ def test_select_and_classify_agree():
     assert selection.evaluation.accuracy == workbench.classify("sample:credit-g", evaluator="cfs").evaluation.accuracy
     assert selection.assessment.all_attributes.accuracy == pytest.approx(0.705)
     assert selection.assessment.baseline.accuracy == pytest.approx(0.7)
-    assert selection.assessment.stability[0] == ((1, "checking_status"), 1)
+    assert selection.stability[0] == ((1, "checking_status"), 1)
 
 
 def test_repeat_r_uses_the_next_seed():
@@ -95,7 +95,9 @@ def test_a_test_class_that_training_lacks_counts_as_wrong(classifier):
 
 def test_training_rows_or_groups_in_a_test_file_mark_its_score_as_optimistic():
     def is_optimistic(data, train, test, **options):
-        return workbench.classify(rows_of(data, train), test=rows_of(data, test), **options).examination.is_optimistic
+        return workbench.classify(
+            rows_of(data, train), test=rows_of(data, test), **options
+        ).assessment.experiment.is_optimistic
 
     diabetes, vote = workbench.read("sample:diabetes"), workbench.read("sample:vote")
     assert is_optimistic(diabetes, slice(500), slice(600, 400, -1))

@@ -4,16 +4,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.classifiers.base import Classifier, Model
 from workbench.data.arrays import Floats, Ints, Mask, ints, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import Listing, require
 from workbench.kernels.draws import JavaRandom
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
-from workbench.validation.metrics import Evaluation
+from workbench.validation.evaluation import Evaluation
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,17 +10,9 @@ import numpy as np
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import Stored
+from workbench.data.stored import Listing, Stored
 from workbench.schemes.options import Accepts, Scheme
-
-
-@dataclass(frozen=True)
-class Listing:
-    """Part of a model, for people to read: a table, or with no header, lines of text (one cell to a row)."""
-
-    title: str
-    header: tuple[str, ...]
-    rows: Sequence[tuple[str | float, ...]]
+from workbench.validation.evaluation import Prediction
 
 
 class Model(Stored, ABC):
@@ -58,9 +50,9 @@ class Classifier(Scheme, ABC):
         """`data` has at least one row, every row a class and a positive weight; it may have no predictors."""
 
     @classmethod
-    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Floats]:
+    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
         """What each variant would predict. A classifier overrides this where its variants can share work."""
-        return [variant.fit(train).predict(test) for variant in variants]
+        return [Prediction(variant.fit(train).predict(test)) for variant in variants]
 
     def wrapper_fold(self, train: Examples, test: Examples) -> "WrapperFold":
         return WrapperFold(self, train, test)
@@ -88,12 +80,3 @@ class WrapperFold:
     def decide(self, subsets: Mask, parent: Mask | None) -> Ints:
         """`[subset, row]`: the predicted class."""
         return ints(self.predict(subsets, parent).argmax(axis=2))
-
-
-def predict_each(classifiers: Sequence[Classifier], train: Examples, test: Examples) -> list[Floats]:
-    """What each of any classifiers would predict, those of one kind sharing what they can."""
-    predictions: dict[Classifier, Floats] = {}
-    for kind in dict.fromkeys(type(each) for each in classifiers):
-        variants = [each for each in dict.fromkeys(classifiers) if type(each) is kind]
-        predictions.update(zip(variants, kind.predict_each(variants, train, test), strict=True))
-    return [predictions[each] for each in classifiers]

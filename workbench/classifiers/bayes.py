@@ -4,15 +4,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.classifiers.base import Classifier, Listing, Model, WrapperFold
+from workbench.classifiers.base import Classifier, Model, WrapperFold
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import Listing, require
 from workbench.kernels import bayes
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import option
-from workbench.validation.metrics import prior
+from workbench.validation.evaluation import prior
 
 _LARGEST_TABLE = 2**24  # bytes that one of a wrapper's folds may keep
 

@@ -1,20 +1,21 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model, WrapperFold
+from workbench.classifiers.base import Classifier, Model, WrapperFold
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import MAY_HAVE_GAPS, Listing, require
 from workbench.kernels.neighbours import WEIGHTINGS
 from workbench.numerics.distances import Ranges, Sketch, query_blocks, space, term_kinds
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
-from workbench.validation.metrics import prior
+from workbench.validation.evaluation import Prediction, prior
 
 _NO_FLIPS = (np.empty(0, np.int32), np.empty(0))
 
@@ -37,17 +38,24 @@ class Knn(Classifier):
     )
     ranges_grow: bool = option(False, "Let test rows widen the ranges, as in WEKA. Cannot be saved.", as_weka=True)
 
+    def obstacle_to_saving(self) -> str | None:
+        if not self.ranges_grow:
+            return None
+        return (
+            f"WEKA's kNN cannot be saved: its predictions depend on the rows before. Leave out {argument('as_weka')}."
+        )
+
     def fit(self, data: Examples) -> "Neighbours":
         return Neighbours(
             data.matrix(), data.arities, data.y, data.weights, prior(data), self.k, self.weighting, self.ranges_grow
         )
 
     @classmethod
-    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Floats]:
+    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
         """One search for neighbours serves every k and weighting."""
         if len({variant.ranges_grow for variant in variants}) > 1:
             return super().predict_each(variants, train, test)
-        return list(variants[0].fit(train).predict_by(_rules(variants), test))
+        return [Prediction(each) for each in variants[0].fit(train).predict_by(_rules(variants), test)]
 
     def wrapper_fold(self, train: Examples, test: Examples) -> WrapperFold:
         return WrapperFold(self, train, test) if self.ranges_grow else KnnFold(self, train, test)
@@ -55,7 +63,7 @@ class Knn(Classifier):
 
 @dataclass(frozen=True, eq=False)
 class Neighbours(Model):
-    x: Floats
+    x: Floats = field(metadata=MAY_HAVE_GAPS)
     arities: Ints
     y: Floats
     weights: Floats

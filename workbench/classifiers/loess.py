@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.classifiers.base import Classifier, Model
 from workbench.data.arrays import Floats, Ints, Mask, by_row, magnitude
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import Listing, require
 from workbench.numerics.distances import space
 from workbench.numerics.eigenvectors import principal_axes
 from workbench.numerics.encoding import Encoding

@@ -3,11 +3,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.classifiers.base import Classifier, Model
 from workbench.data.arrays import Floats, Ints, Mask, by_row, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import Listing, require
 from workbench.numerics.encoding import Encoding
 from workbench.runtime.threads import blocks, checkpoint
 from workbench.schemes.options import option

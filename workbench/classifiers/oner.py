@@ -4,12 +4,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.classifiers.base import Classifier, Model
 from workbench.classifiers.zeror import ZeroR
 from workbench.data.arrays import Floats, Ints, Mask, ints, one_hot
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import Listing, require
 from workbench.data.texts import short_text
 from workbench.kernels.buckets import buckets
 from workbench.kernels.cells import make_items

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.classifiers.base import Classifier, Model
 from workbench.data.arrays import Floats, Ints, Mask, by_row, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import Stored, require
+from workbench.data.stored import Listing, Stored, require
 from workbench.kernels import svm
 from workbench.numerics.encoding import Encoding
 from workbench.runtime.errors import counted

@@ -4,15 +4,15 @@ from typing import ClassVar, Literal, get_args
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.classifiers.base import Classifier, Model
 from workbench.data.arrays import Floats, Ints, Mask, one_hot, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import Listing, require
 from workbench.runtime.errors import UsageError, did_you_mean
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
-from workbench.validation.metrics import prior
+from workbench.validation.evaluation import prior
 
 Rule = Literal["average", "majority", "product", "minimum", "maximum", "median", "veto", "threshold", "bayesian"]
 

@@ -4,13 +4,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.classifiers.base import Classifier, Model
 from workbench.data.arrays import Floats, Ints, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import Listing, require
 from workbench.schemes.options import Accepts
-from workbench.validation.metrics import prior
+from workbench.validation.evaluation import prior
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,17 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 COUNT = click.IntRange(min=1)
 
 
+class OnceEach(click.Command):
+    """Refuses a second value for an option that takes one, where click would drop the first in silence."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        given = [] if ctx.resilient_parsing else self.make_parser(ctx).parse_args(list(args))[2]
+        for each in given:
+            if isinstance(each, click.Option) and not (each.multiple or each.is_flag) and given.count(each) > 1:
+                raise click.BadParameter("give it once.", ctx, each)
+        return super().parse_args(ctx, args)
+
+
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
@@ -56,7 +67,11 @@ def data(**settings: Any) -> Callable[[Command], Command]:
     return click.argument("data", shell_complete=complete, **settings)
 
 
-def _class(_context: click.Context, _parameter: click.Parameter, value: str) -> str | None:
+def _class(_context: click.Context, _parameter: click.Parameter, value: str | None) -> object:
+    from workbench.problem.target import Default
+
+    if value is None:
+        return Default.TARGET
     return None if value == "none" else value
 
 
@@ -66,16 +81,15 @@ ROLES = together(
         "--class",
         "target",
         metavar="COLUMN",
-        default="last",
-        show_default=True,
         callback=_class,
-        help="The class: a name, a position from 1, first or last.",
+        help="The class: a name, a position from 1, first or last.  [default: the last column]",
     ),
     click.option(
         "--ignore", metavar="COLUMN", multiple=True, help="Columns to leave out; repeat it, or join them by commas."
     ),
     ID,
     click.option("--group", metavar="COLUMN", help="Keep the rows that share this column's value within one fold."),
+    click.option("--weight", metavar="COLUMN", help="Row weights: a row of weight 2 counts as two rows."),
     click.option("--keep-ids", is_flag=True, help="Keep identifier-like columns as predictors."),
 )
 LIMITS = together(
@@ -83,6 +97,13 @@ LIMITS = together(
     click.option(
         "--threshold", type=float, metavar="X", help="Keep only scores above this.  [default: 0, without --top]"
     ),
+)
+STEPS = click.option(
+    "--step",
+    "steps",
+    metavar="SCHEME",
+    multiple=True,
+    help="A step before selection, fitted inside each fold; repeatable, in order.",
 )
 TUNING = together(
     click.option(
@@ -129,7 +150,7 @@ GATES = together(
 )
 
 
-def protocol(repeats: int) -> Callable[[Command], Command]:
+def resampling(repeats: int) -> Callable[[Command], Command]:
     return together(
         click.option(
             "--folds", type=int, metavar="N", default=10, show_default=True, help="Folds of the cross-validation."

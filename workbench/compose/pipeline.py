@@ -1,48 +1,39 @@
-"""An evaluator, a search and a classifier as one classifier, so that selection can only be learnt inside a fold."""
+"""Steps, a selection and a classifier as one classifier, so that each can only be learnt inside a fold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
-from workbench.classifiers.base import Classifier, Listing, Model, predict_each
-from workbench.compose.choice import Chooser
-from workbench.data.arrays import Floats, Ints, Mask
-from workbench.data.dataset import Attribute
+from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.transformed import Transformed
+from workbench.data.arrays import ints
 from workbench.data.examples import Examples
-from workbench.evaluators.base import Evaluator, SubsetEvaluator, Transform
+from workbench.evaluators.base import Evaluator
+from workbench.numerics.transforms import Kept, Transform
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
 from workbench.schemes import registry
+from workbench.schemes.grammar import KEEP_ALL
 from workbench.schemes.options import Accepts, option
-from workbench.searches.base import Search, SubsetSearch
+from workbench.searches.base import Search
+from workbench.steps.base import Step
+from workbench.steps.selection import Selected
+from workbench.validation.evaluate import predict_each
+from workbench.validation.evaluation import Prediction
 
-
-def fits(evaluator: Evaluator, search: Search) -> bool:
-    return isinstance(evaluator, SubsetEvaluator) == isinstance(search, SubsetSearch)
-
-
-def _mismatch(evaluator: Evaluator, search: Search) -> UsageError:
-    searches = [name for name in registry.names("search") if fits(evaluator, Search.parse(name))]
-    evaluators = [name for name in registry.names("evaluator") if fits(Evaluator.parse(name), search)]
-    scored = "subsets" if isinstance(evaluator, SubsetEvaluator) else "single attributes"
-    return UsageError(
-        f"{evaluator.name} scores {scored}, which {search.name} cannot use. "
-        f"{evaluator.name} goes with {', '.join(searches)}; {search.name} goes with {', '.join(evaluators)}."
-    )
-
-
-def default_classifier(data: Examples) -> Classifier:
-    return Classifier.parse("reptree" if data.is_regression else "j48")
+Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pipeline(Classifier):
-    """Select attributes, then classify, both on the training rows alone.
+    """Run any steps, select attributes, then classify, all on the training rows alone.
 
-    This is what -e, -s and -c make together. As a scheme it can be an ensemble's member.
+    This is what --step, -e, -s and -c make together. As a scheme it can be an ensemble's member.
     """
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
+    steps: tuple[Step, ...] | None = option(None, "What changes the rows or the columns first, in order.")
     evaluator: Evaluator | None = option("cfs", "The evaluator, or none.")
     search: Search | None = option(None, "By default ranker or bestfirst, whichever fits the evaluator.")
     classifier: Classifier = option("j48", "The classifier; also a wrapper's, unless it names its own.")
@@ -51,96 +42,149 @@ class Pipeline(Classifier):
         super().__post_init__()
         if self.evaluator is None:
             if self.search is not None:
-                raise UsageError("A search, --top and --threshold need an evaluator. Add one, as in -e infogain.")
+                raise _needs_evaluator("A search")
         elif self.search is None:
-            object.__setattr__(
-                self, "search", Search.parse("bestfirst" if isinstance(self.evaluator, SubsetEvaluator) else "ranker")
-            )
-        elif not fits(self.evaluator, self.search):
+            object.__setattr__(self, "search", _default_search(self.evaluator))
+        elif self.evaluator.of_subsets != self.search.of_subsets:
             raise _mismatch(self.evaluator, self.search)
 
     @property
-    def selector(self) -> tuple[Evaluator, Search] | None:
-        """Pipelines with equal selectors choose the same attributes."""
-        if self.evaluator is None or self.search is None:
-            return None
-        return self.evaluator.serving(self.classifier), self.search
+    def served_evaluator(self) -> Evaluator | None:
+        return self.evaluator and self.evaluator.serving(self.classifier)
 
-    @staticmethod
-    def of(
-        evaluator: Any, search: Any, classifier: Any, top: int | None, threshold: float | None, as_weka: bool
-    ) -> "Pipeline":
-        """From a command's options: schemes or their spellings, and the limits that go to the search."""
-        pipeline = Pipeline(evaluator=evaluator, search=search, classifier=classifier)
-        limits: dict[str, Any] = {
-            name: value for name, value in (("top", top), ("threshold", threshold)) if value is not None
-        }
-        if limits:
-            found = pipeline.search or Search.parse("ranker")
-            if limits.keys() - found.options().keys():
+    @property
+    def title(self) -> str:
+        """Its parts in order, without a search that goes without saying."""
+        search = None if self.evaluator and self.search == _default_search(self.evaluator) else self.search
+        return " ".join(str(part) for part in (*(self.steps or ()), self.evaluator, search, self.classifier) if part)
+
+    def limited(self, top: int | None, threshold: float | None) -> "Pipeline":
+        """With these limits passed to the search."""
+        search = self.search
+        for name, value in (("top", top), ("threshold", threshold)):
+            if value is None:
+                continue
+            if search is None:
+                raise _needs_evaluator(argument(name))
+            if name not in search.options():
                 raise UsageError(
-                    f"--threshold cuts a ranking, but {found.name} finds a subset. Use --top, "
-                    "or an evaluator such as infogain."
+                    f"{argument(name)} cuts a ranking, but {search.name} finds a subset. "
+                    f"Use {argument('top')}, or an evaluator such as infogain."
                 )
-            pipeline = replace(pipeline, search=replace(found, **limits))
-        return pipeline.as_weka() if as_weka else pipeline
+            if getattr(search, name) not in (None, value, *KEEP_ALL):
+                raise UsageError(f"The search {search} and {argument(name, value)} disagree. Give one of them.")
+            search = search.with_option(name, value)
+        return replace(self, search=search)
+
+    def with_option(self, name: str, value: Any) -> Self:
+        """A new evaluator that the search does not fit gets its own default search, with the same top."""
+        if name != "evaluator" or self.search is None:
+            return super().with_option(name, value)
+        fresh = replace(self, evaluator=value, search=None)
+        if fresh.search is None:
+            return fresh
+        if fresh.search.of_subsets == self.search.of_subsets:
+            return replace(fresh, search=self.search)
+        return replace(fresh, search=replace(fresh.search, top=self.search.top))
 
     def refuse(self, data: Examples) -> None:
-        if self.selector:
-            self.selector[0].check(data)
+        if evaluator := self.served_evaluator:
+            evaluator.check(data)
+
+    def prepare(self, train: Examples) -> "Prepared":
+        return next(_prepare_each([self], train))[1]
 
     def fit(self, data: Examples) -> Model:
-        if self.selector is None:
-            return self.classifier.fit(data)
-        step = Chooser(data).choose(*self.selector).step
-        selected = step.apply(data)
-        return Transformed(step, _learner(self.classifier, selected).fit(selected))
+        prepared = self.prepare(data)
+        model = prepared.learner(self.classifier).fit(prepared.train)
+        for transform in reversed(prepared.transforms):
+            model = Transformed(transform, model)
+        return model
 
     @classmethod
-    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Floats]:
-        """One evaluation of the attributes serves every search, and one selection every classifier."""
-        chooser = Chooser(train)
-        predictions: dict[Pipeline, Floats] = {}
-        for selector in dict.fromkeys(variant.selector for variant in variants):
-            sharing = [variant for variant in variants if variant.selector == selector]
-            step = chooser.choose(*selector).step if selector else None
-            predictions.update(
-                zip(sharing, predict_after(step, [each.classifier for each in sharing], train, test), strict=True)
-            )
+    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
+        predictions: dict[Pipeline, Prediction] = {}
+        for sharing, prepared in _prepare_each(variants, train):
+            learners = [prepared.learner(each.classifier) for each in sharing]
+            names = prepared.selected_names()
+            made = predict_each(learners, prepared.train, prepared.apply(test))
+            for pipeline, found in zip(sharing, made, strict=True):
+                if names is not None:
+                    found = replace(found, selected=names, candidates=prepared.candidates.width)
+                predictions[pipeline] = found
         return [predictions[variant] for variant in variants]
 
 
-def predict_after(
-    step: Transform | None, classifiers: Sequence[Classifier], train: Examples, test: Examples
-) -> list[Floats]:
-    """What each classifier predicts behind a step that was fitted on `train`."""
-    if step is None:
-        return predict_each(classifiers, train, test)
-    train = step.apply(train)
-    return predict_each([_learner(each, train) for each in classifiers], train, step.apply(test))
-
-
-def _learner(classifier: Classifier, selected: Examples) -> Classifier:
-    """An empty selection predicts as ZeroR."""
-    return classifier if selected.width else Classifier.parse("zeror")
-
-
 @dataclass(frozen=True, eq=False)
-class Transformed(Model):
-    step: Transform
-    model: Model
+class Prepared:
+    """A pipeline fitted up to its classifier."""
 
-    def predict(self, data: Examples) -> Floats:
-        return self.model.predict(self.step.apply(data))
+    candidates: Examples
+    """The training rows after the steps, before the selection."""
+    selected: Selected | None
+    train: Examples
+    transforms: tuple[Transform, ...]
 
-    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
-        return [*self.step.describe(attributes), *self.model.describe(self.step.attributes(attributes), target)]
+    def apply(self, data: Examples) -> Examples:
+        for transform in self.transforms:
+            data = transform.apply(data)
+        return data
 
-    def graphviz(self, attributes: Sequence[Attribute], target: Attribute) -> str | None:
-        return self.model.graphviz(self.step.attributes(attributes), target)
+    def learner(self, classifier: Classifier) -> Classifier:
+        """An empty selection predicts as ZeroR."""
+        return Classifier.parse("zeror") if self.selected and not self.train.width else classifier
 
-    def verify(self, arities: Ints, outputs: int) -> None:
-        self.model.verify(self.step.verify(arities), outputs)
+    def selected_names(self) -> tuple[str, ...] | None:
+        if self.selected is None:
+            return None
+        kept = self.candidates.columns[self.selected.uses(self.candidates.width)]
+        return tuple(self.candidates.source.attributes[column].name for column in kept.tolist())
 
-    def uses(self, width: int) -> Mask:
-        return self.step.uses(width, self.model.uses(self.step.width))
+
+def default_classifier(data: Examples) -> Classifier:
+    return Classifier.parse("reptree" if data.is_regression else "j48")
+
+
+def _prepare_each(pipelines: Sequence[Pipeline], train: Examples) -> Iterator[tuple[list[Pipeline], Prepared]]:
+    """Each fit is made once: one run of the steps serves every evaluator, and one evaluator every search."""
+    for steps, same_steps in _grouped(pipelines, lambda each: each.steps):
+        data, transforms = train, []
+        for step in steps or ():
+            data, transform = step.run(data)
+            if transform:
+                transforms.append(transform)
+        for evaluator, same_evaluator in _grouped(same_steps, lambda each: each.served_evaluator):
+            fitted = evaluator.fit(data) if evaluator and data.width else None
+            for search, sharing in _grouped(same_evaluator, lambda each: each.search):
+                if search is None:
+                    yield sharing, Prepared(data, None, data, tuple(transforms))
+                    continue
+                selected = search.select(fitted, data) if fitted else Selected(Kept(ints([])))
+                kept = selected.transform
+                yield sharing, Prepared(data, selected, kept.apply(data), (*transforms, kept))
+
+
+def _grouped(pipelines: Sequence[Pipeline], key: Callable[[Pipeline], Key]) -> list[tuple[Key, list[Pipeline]]]:
+    groups: dict[Key, list[Pipeline]] = {}
+    for pipeline in pipelines:
+        groups.setdefault(key(pipeline), []).append(pipeline)
+    return list(groups.items())
+
+
+def _default_search(evaluator: Evaluator) -> Search:
+    return Search.parse("bestfirst" if evaluator.of_subsets else "ranker")
+
+
+def _needs_evaluator(what: str) -> UsageError:
+    return UsageError(f"{what} needs an evaluator. Add one, as in {argument('evaluator', 'infogain')}.")
+
+
+def _mismatch(evaluator: Evaluator, search: Search) -> UsageError:
+    def names(role: str, of_subsets: bool) -> str:
+        return ", ".join(name for name in registry.names(role) if registry.load(name, role).of_subsets == of_subsets)
+
+    return UsageError(
+        f"{evaluator.name} scores {'subsets' if evaluator.of_subsets else 'single attributes'}, which {search.name} "
+        f"cannot use. {evaluator.name} goes with {names('search', evaluator.of_subsets)}; "
+        f"{search.name} goes with {names('evaluator', search.of_subsets)}."
+    )

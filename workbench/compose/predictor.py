@@ -1,16 +1,16 @@
 """A fitted pipeline with the schema that it expects: what `--save` keeps and `wb predict` runs."""
 
-from dataclasses import dataclass
-from typing import Unpack
+from dataclasses import dataclass, field, replace
+from typing import Any, Unpack
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Listing, Model
+from workbench.classifiers.base import Model
 from workbench.compose.pipeline import Pipeline
 from workbench.data.arrays import Floats, ints
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.examples import Examples
-from workbench.data.stored import Stored, require
+from workbench.data.stored import Listing, Stored, require
 from workbench.data.texts import plain_values, value_texts
 from workbench.files.options import ReadOptions
 from workbench.files.second_file import examples_like, open_like
@@ -23,13 +23,16 @@ from workbench.runtime.notices import Notice
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    pipeline: Pipeline
-    target: Attribute
+    model: "Predictor" = field(repr=False)
     outputs: Floats
     """`[row, label]` of probabilities; for a numeric class `[row, 0]`."""
     id_name: str | None
     ids: list[str | None]
     warnings: tuple[Notice, ...]
+
+    @property
+    def target(self) -> Attribute:
+        return self.model.target
 
     @property
     def predicted(self) -> list[str | float | None]:
@@ -42,16 +45,21 @@ def predicted_values(target: Attribute, outputs: Floats) -> list[str | float | N
 
 @dataclass(frozen=True, eq=False)
 class Predictor(Stored):
-    scheme: str
+    title: str
+    scheme: dict[str, Any]
+    """The pipeline with all its options. It is a record for people, and is never turned into a scheme again."""
     attributes: tuple[Attribute, ...]
     target: Attribute
     model: Model
     id_name: str | None
-    """The `--id` column of the training data, which is carried along if new data have it."""
+    """The training data's identifier column, which is carried along if new data have it."""
+    obstacle_to_saving: str | None = None
 
-    @property
-    def pipeline(self) -> Pipeline:
-        return Pipeline.parse(self.scheme)
+    @staticmethod
+    def of(pipeline: Pipeline, model: Model, train: Examples, id_name: str | None) -> "Predictor":
+        scheme = replace(pipeline, evaluator=pipeline.served_evaluator).to_json()
+        obstacle = obstacle_to_saving(pipeline)
+        return Predictor(pipeline.title, scheme, train.attributes, train.target, model, id_name, obstacle)
 
     def predict(
         self, data: Data, *, id: str | int | None = None, jobs: int | None = None, **options: Unpack[FileOptions]
@@ -66,10 +74,10 @@ class Predictor(Stored):
             outputs = self.model.predict(examples)
         id = self.id_name if id is None and self.id_name in table.names else id
         if id is None:
-            return Predictions(self.pipeline, self.target, outputs, None, [], examples.source.notices)
+            return Predictions(self, outputs, None, [], examples.source.notices)
         column = find_column(table.names, id)
         ids = value_texts(table.attributes[column], table.values[column])
-        return Predictions(self.pipeline, self.target, outputs, table.names[column], ids, examples.source.notices)
+        return Predictions(self, outputs, table.names[column], ids, examples.source.notices)
 
     def describe(self) -> list[Listing]:
         return self.model.describe(self.attributes, self.target)
@@ -80,20 +88,22 @@ class Predictor(Stored):
     def save(self, path: PathLike) -> None:
         from workbench.storage.model_file import write_model
 
-        require_savable(self.pipeline.classifier)
+        if self.obstacle_to_saving:
+            raise UsageError(self.obstacle_to_saving)
         write_model(self, path)
 
     def verify(self) -> None:
         require(*(each.has_labels or not each.labels for each in (*self.attributes, self.target)))
-        require(self.pipeline, self.target.labels or not self.target.has_labels)
+        require(self.target.labels or not self.target.has_labels)
         self.model.verify(ints([each.arity for each in self.attributes]), self.target.arity or 1)
         columns = (*self.attributes, self.target)
         self.model.predict(Examples.of(Dataset("", columns, np.full((len(columns), 1), np.nan), np.ones(1))))
 
 
-def require_savable(classifier: Classifier) -> None:
-    if any(getattr(part, "ranges_grow", False) for part in classifier.parts()):
-        raise UsageError("WEKA's kNN cannot be saved: its predictions depend on the rows before. Leave out --as-weka.")
+def obstacle_to_saving(pipeline: Pipeline) -> str | None:
+    """Of a selection only the columns are saved, so its evaluator is none."""
+    parts = replace(pipeline, evaluator=None, search=None).parts()
+    return next(filter(None, (part.obstacle_to_saving() for part in parts)), None)
 
 
 def load(path: PathLike) -> Predictor:
@@ -101,15 +111,3 @@ def load(path: PathLike) -> Predictor:
     from workbench.storage.model_file import read_model
 
     return read_model(path, Predictor)
-
-
-def predict(
-    model: Predictor | PathLike,
-    data: Data,
-    *,
-    id: str | int | None = None,
-    jobs: int | None = None,
-    **options: Unpack[FileOptions],
-) -> Predictions:
-    """Apply a model, or a saved one, to new rows."""
-    return (model if isinstance(model, Predictor) else load(model)).predict(data, id=id, jobs=jobs, **options)

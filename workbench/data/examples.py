@@ -1,6 +1,6 @@
 """What a scheme learns from: some rows and some columns of a data set, with their class. Views copy no values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,6 +26,8 @@ class Examples:
     weights: Floats
     groups: Ints | None = None
     """Rows of one group are never split between training and testing."""
+    times: Floats | None = None
+    """Rows are tested only on what earlier rows teach."""
 
     @staticmethod
     def of(data: Dataset, target: int = -1) -> "Examples":
@@ -97,9 +99,10 @@ class Examples:
     def take(self, positions: Ints | Mask | slice, weights: Floats | None = None) -> "Examples":
         """Some of the rows, in the order given, perhaps with new weights."""
         groups = None if self.groups is None else self.groups[positions]
+        times = None if self.times is None else self.times[positions]
         weights = self.weights[positions] if weights is None else weights
         rows = self.rows[positions]
-        return Examples(self.source, self.columns, rows, self.target, self.y[positions], weights, groups)
+        return Examples(self.source, self.columns, rows, self.target, self.y[positions], weights, groups, times)
 
     def usable(self) -> "Examples":
         usable = self.is_usable
@@ -107,11 +110,10 @@ class Examples:
 
     def keep(self, predictors: ArrayLike) -> "Examples":
         """Some of the predictors, in the order given."""
-        columns = self.columns[ints(predictors)]
-        return Examples(self.source, columns, self.rows, self.target, self.y, self.weights, self.groups)
+        return replace(self, columns=self.columns[ints(predictors)])
 
     def with_predictors(self, attributes: tuple[Attribute, ...], values: Floats) -> "Examples":
         """The same rows, described by new `values[column, row]`."""
         source = Dataset(self.source.name, attributes, values, self.weights)
         columns, rows = (np.arange(count, dtype=np.int32) for count in values.shape)
-        return Examples(source, columns, rows, self.target, self.y, self.weights, self.groups)
+        return replace(self, source=source, columns=columns, rows=rows)

@@ -1,20 +1,29 @@
 """The base of everything that fitting produces and a model file may hold."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from workbench.runtime.errors import DataError
+
+MAY_HAVE_GAPS = {"may_have_gaps": True}
+"""The metadata of a stored array that can hold NaN. Every other number in a model file must be finite."""
 
 
 class Stored:
     """A frozen dataclass of numbers, text, arrays, attributes, tuples and other `Stored` values.
 
-    Its class name and field names are part of the model file format.
+    A model file knows it by its tag in `storage/tags.py`. A field added after a release needs a default, under which
+    older files predict as they did.
     """
 
-    kinds: ClassVar[dict[str, type["Stored"]]] = {}
 
-    def __init_subclass__(cls) -> None:
-        Stored.kinds[cls.__name__] = cls
+@dataclass(frozen=True)
+class Listing:
+    """Part of a model, for people to read: a table, or with no header, lines of text (one cell to a row)."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: Sequence[tuple[str | float, ...]]
 
 
 def require(*conditions: object) -> None:

@@ -6,13 +6,14 @@ import numpy as np
 
 from workbench.data.arrays import Bits, Floats, Ints, Mask, ints, ratio
 from workbench.data.examples import Examples
-from workbench.evaluators.base import Merit, SubsetEvaluator
+from workbench.evaluators.base import SubsetEvaluator
 from workbench.evaluators.entropy import symmetrical_uncertainty
 from workbench.kernels.cfs import merits
 from workbench.numerics.discretise import discretise
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
+from workbench.steps.selection import Merit
 
 Correlate = Callable[[int, Ints], Floats]
 
@@ -35,10 +36,11 @@ class Cfs(SubsetEvaluator):
     independent_is_redundant: bool = option(
         False, "Count a correlation of 0 between attributes as 1, as WEKA does.", as_weka=True
     )
+    keep_useless: bool = option(False, "Let attributes that say nothing of the class join, as WEKA does.", as_weka=True)
 
     def fit(self, data: Examples) -> "CfsMerit":
         relevance, is_constant, correlate = self._pearson(data) if data.is_regression else self._uncertainty(data)
-        return CfsMerit(relevance, Correlations(is_constant, correlate), self.locally_predictive)
+        return CfsMerit(relevance, Correlations(is_constant, correlate), self)
 
     def _uncertainty(self, data: Examples) -> tuple[Floats, Mask, Correlate]:
         binned, share = discretise(data), not self.missing_is_value
@@ -100,9 +102,9 @@ class Correlations:
 class CfsMerit(Merit):
     """Sums of single-precision values are exact in double precision, so running sums do not drift."""
 
-    def __init__(self, relevance: Floats, correlations: Correlations, locally_predictive: bool) -> None:
+    def __init__(self, relevance: Floats, correlations: Correlations, settings: Cfs) -> None:
         self.relevance, self.correlations = relevance.astype(np.float32).astype(float), correlations
-        self.locally_predictive = locally_predictive
+        self.settings = settings
         self.most_subsets = 2**34 if len(relevance) <= 64 else 2**36 // len(relevance)
         self._parent, self._links = np.zeros(len(relevance), bool), np.zeros(len(relevance))
 
@@ -128,12 +130,15 @@ class CfsMerit(Merit):
         return ratio(relevant, np.sqrt(np.where(redundant > 0.5, redundant, 0)), 0)
 
     def finish(self, subset: Mask, most: int) -> Mask:
-        if not self.locally_predictive:
+        is_useful = (self.relevance > 0) | self.settings.keep_useless
+        if not is_useful[subset].any():
+            subset = np.zeros_like(subset)
+        if not self.settings.locally_predictive:
             return subset
         subset, closest = subset.copy(), np.zeros(len(subset))
         for j in np.flatnonzero(subset).tolist():
             closest = np.maximum(closest, self.correlations.row(j))
-        while subset.sum() < most and (eligible := ~subset & (closest <= self.relevance)).any():
+        while subset.sum() < most and (eligible := ~subset & is_useful & (closest <= self.relevance)).any():
             joiner = int(np.where(eligible, self.relevance, -1).argmax())
             subset[joiner] = True
             closest = np.maximum(closest, self.correlations.row(joiner))

@@ -8,7 +8,8 @@ from workbench.data.examples import Examples
 from workbench.evaluators.base import AttributeEvaluator
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import option
-from workbench.validation.folds import Fold, cross_validation
+from workbench.validation.folds import Fold
+from workbench.validation.splitters import inner_splitter
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,5 +29,6 @@ class OneRAccuracy(AttributeEvaluator):
             classes = test.classes
             return [test.weights @ (rule.decide(test) == classes) for rule in OneR(bucket=self.bucket).rules(train)]
 
-        by_fold = parallel_map(right, cross_validation(data, self.folds, self.seed), "Scoring attributes")
-        return np.asarray(100 * np.sum(by_fold, axis=0) / data.weights.sum())
+        folds = inner_splitter(data, self.folds, self.seed).splits(data)
+        tested = sum(data.weights[fold.test].sum() for fold in folds)
+        return np.asarray(100 * np.sum(parallel_map(right, folds, "Scoring attributes"), axis=0) / tested)

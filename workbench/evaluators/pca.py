@@ -4,19 +4,20 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from workbench.classifiers.base import Listing
 from workbench.data.arrays import Floats, Ints, Mask, by_row
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
-from workbench.evaluators.base import Ranked, Transformer
+from workbench.data.stored import Listing, require
+from workbench.evaluators.base import Evaluator
 from workbench.numerics.eigenvectors import principal_axes
 from workbench.numerics.encoding import Encoding
+from workbench.numerics.transforms import Transform
 from workbench.schemes.options import Accepts, option
+from workbench.steps.selection import Ranking, Selected
 
 
 @dataclass(frozen=True, kw_only=True)
-class PrincipalComponents(Transformer):
+class PrincipalComponents(Evaluator):
     """Replace the attributes by the few directions that hold most of their variance.
 
     Gaps take the mean or mode, and labels become 0/1 columns; the class is never used. --top keeps that many
@@ -40,7 +41,7 @@ class PrincipalComponents(Transformer):
 
 
 @dataclass(frozen=True, eq=False)
-class Projection(Ranked):
+class Projection(Transform, Ranking):
     encoding: Encoding
     axes: Floats
     variances: Floats
@@ -56,13 +57,14 @@ class Projection(Ranked):
 
     @property
     def width(self) -> int:
-        return int(self.axes.shape[self.original])
+        return int(self.axes.shape[1 if self.original else 0])
 
-    def leading(self, top: int | None, threshold: float | None) -> "Projection":
+    def select(self, top: int | None, threshold: float | None) -> Selected:
         count = top or int(np.searchsorted(np.cumsum(self.shares), self.wanted - 1e-12)) + 1
         if threshold is not None:
             count = int((1 - np.cumsum(self.shares[:count]) > threshold).sum())
-        return replace(self, axes=self.axes[:count], variances=self.variances[:count], shares=self.shares[:count])
+        leading = replace(self, axes=self.axes[:count], variances=self.variances[:count], shares=self.shares[:count])
+        return Selected(leading)
 
     def apply(self, data: Examples) -> Examples:
         values, scales = by_row(self.encoding.apply(data).T, self.axes), np.array(self.unit)

@@ -79,9 +79,7 @@ class Neighbourhoods:
         return total
 
     def differences(self, rows: Ints) -> tuple[float, Floats, Floats]:
-        """The differences from neighbours in the class, in each attribute, and their products, summed over these
-        rows.
-        """
+        """Summed over these rows: the differences from neighbours in the class, in each attribute, and in both."""
         neighbours, weights = self._nearest(rows, self.points[rows], 0)
         in_class = weights * np.abs(self.y[rows, None] - self.y[neighbours])
         in_attribute, in_both = np.zeros((2, len(self.kinds)))

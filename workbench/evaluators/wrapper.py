@@ -6,11 +6,13 @@ import numpy as np
 from workbench.classifiers.base import Classifier, WrapperFold
 from workbench.data.arrays import Bits, Floats, Ints, Mask, magnitude
 from workbench.data.examples import Examples
-from workbench.evaluators.base import Merit, SubsetEvaluator, quick_classifier
+from workbench.evaluators.base import SubsetEvaluator, quick_classifier
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
-from workbench.validation.folds import repeated
-from workbench.validation.metrics import Evaluation, Metric
+from workbench.steps.selection import Merit
+from workbench.validation.evaluation import Evaluation
+from workbench.validation.metrics import Metric
+from workbench.validation.splitters import inner_splitter
 
 _MOST_REPEATS = 5
 
@@ -51,16 +53,13 @@ class WrapperMerit(Merit):
     """Every subset meets the same folds, so each fold is set up once."""
 
     def __init__(self, wrapper: Wrapper, data: Examples) -> None:
-        self.data, self.classifier, self.agreement = (
-            data,
-            wrapper.classifier or quick_classifier(data),
-            wrapper.agreement,
-        )
+        self.data, self.agreement = data, wrapper.agreement
+        self.classifier = wrapper.classifier or quick_classifier(data)
         self.metric = Metric.parse(wrapper.metric, data.target)
-        self._folds = repeated(data, wrapper.folds, wrapper.seed)
-        self._trials: list[list[WrapperFold]] = []
+        self._deals = inner_splitter(data, wrapper.folds, wrapper.seed).deals(data)
+        self._repeats: list[list[WrapperFold]] = []
         self._steps: dict[bytes, Floats] = {}
-        self.most_subsets = int(1e12 / (_MOST_REPEATS * sum(trial.cost for trial in self._repeat(0)) * 3))
+        self.most_subsets = int(1e12 / (_MOST_REPEATS * sum(fold.cost for fold in self._repeat(0)) * 3))
 
     def of(self, subsets: Bits) -> Floats:
         def unpacked(block: slice) -> Mask:
@@ -80,17 +79,18 @@ class WrapperMerit(Merit):
         return blocks(count, len(self.data) * self.data.outputs + self.data.width, 4e6, 4e6)
 
     def _repeat(self, number: int) -> list[WrapperFold]:
-        while len(self._trials) <= number:
-            self._trials.append(
-                parallel_map(lambda fold: self.classifier.wrapper_fold(*fold.of(self.data)), next(self._folds))
+        while len(self._repeats) <= number:
+            self._repeats.append(
+                parallel_map(lambda fold: self.classifier.wrapper_fold(*fold.of(self.data)), next(self._deals))
             )
-        return self._trials[number]
+        return self._repeats[number]
 
     def _merits(self, subsets: Mask, parent: Mask | None) -> Floats:
         errors, runs = np.zeros((_MOST_REPEATS, len(subsets))), np.zeros(len(subsets), int)
         unsettled, done = np.arange(len(subsets)), 0
         while len(unsettled) and done < (_MOST_REPEATS if self.agreement >= 0 else 1):
-            numbers = range(done, done + 1 + (done == 0 and self.agreement >= 0))
+            at_once = 2 if done == 0 and self.agreement >= 0 else 1  # agreement needs two to judge by
+            numbers = range(done, done + at_once)
             errors[numbers.start : numbers.stop, unsettled] = self._errors(subsets[unsettled], parent, numbers)
             done = runs[unsettled] = numbers.stop
             so_far = errors[:done, unsettled] / magnitude(errors[:done, unsettled].T)
@@ -98,28 +98,31 @@ class WrapperMerit(Merit):
         mean = sum(errors) / runs
         return np.asarray(-mean if self.metric.sign < 0 else 1 - mean)
 
-    def _errors(self, subsets: Mask, parent: Mask | None, repeats: range) -> Floats:
+    def _errors(self, subsets: Mask, parent: Mask | None, numbers: range) -> Floats:
         """`[repeat, subset]`: the metric if lower is better, else 1 less the metric."""
-        trials = [self._repeat(number) for number in repeats]
-        pieces = blocks(len(subsets), trials[0][0].cost, least=5e6)
+        repeats = [self._repeat(number) for number in numbers]
+        pieces = blocks(len(subsets), repeats[0][0].cost, least=5e6)
         by_count = self.metric.name == "accuracy"
 
         def run(task: tuple[WrapperFold, slice]) -> Floats:
-            trial, block = task
+            fold, block = task
             if by_count:
-                return np.asarray((trial.decide(subsets[block], parent) != trial.test.classes) @ trial.test.weights)
-            return trial.predict(subsets[block], parent)
+                return np.asarray((fold.decide(subsets[block], parent) != fold.test.classes) @ fold.test.weights)
+            return fold.predict(subsets[block], parent)
 
-        results = iter(parallel_map(run, [(trial, block) for folds in trials for trial in folds for block in pieces]))
+        results = iter(parallel_map(run, [(fold, block) for folds in repeats for fold in folds for block in pieces]))
         errors = []
-        for folds in trials:
+        for folds in repeats:
             by_fold = [np.concatenate([next(results) for _ in pieces]) for _ in folds]
-            errors.append(sum(by_fold) / self.data.weights.sum() if by_count else self._judged(folds, by_fold))
+            if by_count:
+                errors.append(sum(by_fold) / sum(fold.test.weights.sum() for fold in folds))
+            else:
+                errors.append(self._judged(folds, by_fold))
         return np.array(errors)
 
     def _judged(self, folds: list[WrapperFold], predictions: list[Floats]) -> Floats:
         truth = Evaluation.pooled(
-            [Evaluation.of(each[0], trial.train, trial.test) for trial, each in zip(folds, predictions, strict=True)]
+            [Evaluation.of(each[0], fold.train, fold.test) for fold, each in zip(folds, predictions, strict=True)]
         )
         scores = np.array(
             parallel_map(

@@ -1,13 +1,19 @@
 """Supervised discretisation (Fayyad and Irani 1993), always fitted on the rows given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints
+from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
+from workbench.data.stored import require
+from workbench.data.texts import short_text
 from workbench.kernels import contingency, mdl
 from workbench.kernels.cells import make_items
+from workbench.numerics.transforms import Transform
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map
 
@@ -21,6 +27,9 @@ class Binned:
     """Of the numeric predictors that have any. A value equal to a cut falls in the lower bin."""
     weights: Floats | None
     """None if all are 1."""
+
+    def bins(self) -> "Bins":
+        return Bins(tuple(np.array(self.cuts.get(predictor, [])) for predictor in range(len(self.codes))))
 
     def entropies(self, pivot: Ints, arity: int, others: Ints, share_missing: bool = True) -> Floats:
         """For each of the predictors `others`: the entropy of the coded variable `pivot`, its own, and their joint
@@ -37,6 +46,39 @@ class Binned:
 
         pieces = blocks(len(others), len(pivot) + 4 * arity * widest, least=4e5)
         return np.concatenate([np.empty((0, 3)), *parallel_map(of_block, pieces)]).T
+
+
+@dataclass(frozen=True, eq=False)
+class Bins(Transform):
+    """Numbers as the labels of the intervals that they fall in."""
+
+    cuts: tuple[Floats, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.cuts)
+
+    def apply(self, data: Examples) -> Examples:
+        x = data.matrix()
+        for j in np.flatnonzero(data.arities == 0):
+            x[j] = np.where(np.isnan(x[j]), np.nan, np.searchsorted(self.cuts[j], x[j]))
+        return data.with_predictors(self.attributes(data.attributes), x)
+
+    def attributes(self, inputs: Sequence[Attribute]) -> tuple[Attribute, ...]:
+        def binned(attribute: Attribute, cuts: Floats) -> Attribute:
+            edges = ["-inf", *(short_text(attribute, cut) for cut in cuts), "inf"]
+            return Attribute(attribute.name, "nominal", tuple(f"({low}, {high}]" for low, high in pairwise(edges)))
+
+        return tuple(
+            each if each.has_labels else binned(each, cuts) for each, cuts in zip(inputs, self.cuts, strict=True)
+        )
+
+    def verify(self, arities: Ints) -> Ints:
+        require(len(self.cuts) == len(arities), *(cuts.ndim == 1 for cuts in self.cuts))
+        return ints([arity or len(cuts) + 1 for arity, cuts in zip(arities, self.cuts, strict=True)])
+
+    def uses(self, width: int, outputs: Mask) -> Mask:
+        return outputs
 
 
 def discretise(data: Examples) -> Binned:

@@ -3,31 +3,39 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from itertools import pairwise
+from typing import Any, Unpack
 
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, ints
-from workbench.data.dataset import Attribute, Dataset, find_column
+from workbench.data.dataset import Dataset, find_column
 from workbench.data.examples import Examples
 from workbench.files.options import ReadOptions
 from workbench.files.source import stem
 from workbench.files.tables import Data, FileOptions, open_table, require_finite
 from workbench.problem.screening import doubts, identifiers
+from workbench.problem.target import Default, TargetOption, find_target, read_target
+from workbench.problem.weights import in_rows, row_weights
+from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError, counted, some_of
 from workbench.runtime.notices import Note, Notice
 
-_MOST_CODED_CLASSES = 20
+REDUCED = "Reduced by wb select, which saw every row: cross-validating this file flatters. For an honest score, run:"
+
+Reference = str | int
+"""A column, by name or by position from 1."""
 
 
 class DataOptions(FileOptions, total=False):
     """The keyword arguments that every workflow passes on to `prepare`."""
 
-    target: str | int | None
-    ignore: Sequence[str | int]
-    id: str | int | None
-    group: str | int | None
+    target: TargetOption
+    ignore: Sequence[Reference]
+    id: Reference | None
+    group: Reference | None
+    weight: Reference | None
     keep_ids: bool
 
 
@@ -41,112 +49,122 @@ class Problem:
     target: int | None
     id: int | None
     group: int | None
+    weight: int | None
     left_out: dict[int, str]
     """The columns that are not predictors, apart from the class, each with the reason."""
-    notices: tuple[Notice, ...]
+    table_notices: tuple[Notice, ...]
+    class_notices: tuple[Notice, ...]
+    """Those that matter only where the class is learnt."""
     reading: ReadOptions
-    keeps_ids: bool
+    roles: dict[str, Any]
+    """The arguments that gave columns their roles, with the columns by name."""
 
     @property
-    def id_name(self) -> str | None:
-        return None if self.id is None else self.data.attributes[self.id].name
+    def notices(self) -> tuple[Notice, ...]:
+        return self.table_notices + self.class_notices
+
+    def name_of(self, column: int | None) -> str | None:
+        return None if column is None else self.data.attributes[column].name
 
     @property
-    def group_name(self) -> str | None:
-        return None if self.group is None else self.data.attributes[self.group].name
+    def carried(self) -> list[int]:
+        """The columns that are no predictors, but that a reduced table or a test file still needs."""
+        return sorted({each for each in (self.id, self.group, self.weight) if each is not None})
+
+    @property
+    def honest_commands(self) -> list[str]:
+        """If the file says that it was reduced with the class in view: how to get an honest score."""
+        return [command for said, command in pairwise(self.data.comments) if said == REDUCED]
+
+    def flags(self) -> list[str]:
+        """The options of a command that sets up this problem again."""
+        words = [word for keyword, value in self.roles.items() if value for word in flag_words(keyword, value)]
+        return words + self.reading.flags()
 
     @cached
     def learnable(self) -> Examples:
         """The rows to learn from. Refuses what no scheme could use."""
         usable = self.examples.usable()
         if self.target is None:
-            raise UsageError("This needs a class to learn. Name its column with --class.")
+            raise UsageError(f"This needs a class to learn. Name its column with {argument('target')}.")
         if not len(self.data):
             raise DataError(f"{self.name} has no rows.")
         if not len(usable):
-            raise DataError(
-                f"No row of {self.name} has both a value of the class {usable.target.name!r} and some weight."
-            )
+            raise DataError(f"No row of {self.name} has both a value of {usable.target.name!r} and some weight.")
         require_finite(self.data, [*usable.columns.tolist(), self.target], self.name)
-        if not 1e-6 <= usable.weights.max() <= 1e15:
-            raise DataError(
-                f"The largest row weight in {self.name} is not between 1e-6 and 1e15. A weight of 1 is one row."
-            )
         return usable
 
 
 def prepare(
     source: Data,
     *,
-    target: str | int | None = "last",
-    ignore: Sequence[str | int] = (),
-    id: str | int | None = None,
-    group: str | int | None = None,
+    target: TargetOption = Default.TARGET,
+    ignore: Sequence[Reference] = (),
+    id: Reference | None = None,
+    group: Reference | None = None,
+    weight: Reference | None = None,
     keep_ids: bool = False,
     **options: Unpack[FileOptions],
 ) -> Problem:
     """`target` is the class column; None means that there is none."""
     reading = ReadOptions(**options, verbatim=() if id is None else (id,))
     data = open_table(source, reading)
-    names = data.names
-    column, id_column, group_column = (
-        None if each is None else find_column(names, each) for each in (target, id, group)
-    )
-    left_out = dict.fromkeys(_columns_named(names, [ignore] if isinstance(ignore, str | int) else ignore), "--ignore")
-    left_out |= {each: reason for each, reason in ((group_column, "--group"), (id_column, "--id")) if each is not None}
-    if column in left_out:
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    name, names = stem(path) if path and path != "-" else data.name, data.names
+    column, ignored = find_target(data, target), _columns_named(names, ignore)
+    given = {"weight": weight, "group": group, "id": id}
+    special = {role: find_column(names, reference) for role, reference in given.items() if reference is not None}
+    taken = dict.fromkeys(ignored, "ignore") | {each: role for role, each in special.items()}
+    if column in taken:
         raise UsageError(
-            f"{names[column]!r} is the class, so it cannot be given to {left_out[column]}. Name another with --class."
+            f"{names[column]!r} is the class, so it cannot be given to {argument(taken[column])}. "
+            f"Name another with {argument('target')}."
         )
+    left_out = {each: flag_words(role)[0] for each, role in taken.items()}
     candidates = [each for each in range(len(names)) if each != column and each not in left_out]
-    notices = list(data.notices)
+    weights, notices = in_rows(row_weights(data, special.get("weight"), name), name)
     if len(candidates) > 1 and not keep_ids and (found := identifiers(data, candidates)):
         left_out |= found
         listed = some_of(f"{names[each]!r} ({reason})" for each, reason in found.items())
-        notices.append(Note("identifier", f"Left out {listed}. --keep-ids keeps such columns."))
-    if group_column is not None and (alone := int(np.isnan(data.values[group_column]).sum())):
-        message = f"{counted(alone, 'row')} with no value of {names[group_column]!r} count as groups of their own."
-        notices.append(Notice("no-group", f"{message} If they belong together, the score flatters."))
-    attribute, y = Attribute("none"), np.zeros(len(data))
-    if column is not None:
-        attribute, y = _class_of(data, column, column in reading.wanted(names), notices)
-    examples = Examples(
-        data,
-        ints([each for each in candidates if each not in left_out]),
-        np.arange(len(data), dtype=np.int32),
-        attribute,
-        y,
-        data.weights,
-        None if group_column is None else _groups(data.values[group_column]),
-    )
-    notices += doubts(examples) if column is not None else []
-    path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    name = stem(path) if path and path != "-" else data.name
+        notices.append(Note("identifier", f"Left out {listed}. {argument('keep_ids', True)} keeps such columns."))
+    groups = None
+    if "group" in special:
+        groups = _groups(data.values[special["group"]])
+        if alone := int(np.isnan(data.values[special["group"]]).sum()):
+            message = (
+                f"{counted(alone, 'row')} with no value of {names[special['group']]!r} count as groups of their own."
+            )
+            notices.append(Notice("no-group", f"{message} If they belong together, the score flatters."))
+    attribute, y, class_notices = read_target(data, column, column in reading.wanted(names))
+    predictors = ints([each for each in candidates if each not in left_out])
+    examples = Examples(data, predictors, np.arange(len(data), dtype=np.int32), attribute, y, weights, groups)
+    roles: dict[str, Any] = {role: names[each] for role, each in special.items()}
+    roles |= {"ignore": [names[each] for each in ignored], "keep_ids": keep_ids}
+    if column is not None and not isinstance(target, Default):
+        roles = {"target": names[column]} | roles
     return Problem(
-        name, path, data, examples, column, id_column, group_column, left_out, tuple(notices), reading, keep_ids
+        name=name,
+        path=path,
+        data=data,
+        examples=examples,
+        target=column,
+        id=special.get("id"),
+        group=special.get("group"),
+        weight=special.get("weight"),
+        left_out=left_out,
+        table_notices=(*data.notices, *notices),
+        class_notices=() if column is None else (*class_notices, *doubts(examples)),
+        reading=reading,
+        roles=roles,
     )
 
 
-def _columns_named(names: list[str], references: Sequence[str | int]) -> list[int]:
+def _columns_named(names: list[str], references: Reference | Sequence[Reference]) -> list[int]:
     """Each reference is a column, or several joined by commas."""
+    if isinstance(references, str | int):
+        references = [references]
     pieces = [each.split(",") if isinstance(each, str) and each not in names else [each] for each in references]
     return [find_column(names, piece) for each in pieces for piece in each]
-
-
-def _class_of(data: Dataset, column: int, type_is_given: bool, notices: list[Notice]) -> tuple[Attribute, Floats]:
-    attribute, y = data.attributes[column], data.values[column]
-    if attribute.kind == "numeric" and not data.types_declared and not type_is_given:
-        distinct = np.unique(y[~np.isnan(y)])
-        if 0 < len(distinct) <= _MOST_CODED_CLASSES and np.isfinite(distinct).all() and not (distinct % 1).any():
-            from workbench.files.align import as_nominal
-
-            message = (
-                f"The class {attribute.name!r} has {counted(len(distinct), 'whole number')}, "
-                "so it is treated as nominal."
-            )
-            notices.append(Note("nominal-class", f"{message} For regression, pass --type '{attribute.name}=numeric'."))
-            return as_nominal(attribute, y)
-    return attribute, y
 
 
 def _groups(values: Floats) -> Ints:

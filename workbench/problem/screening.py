@@ -7,6 +7,7 @@ import numpy as np
 from workbench.data.arrays import Floats, Ints, Mask, magnitude
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted, some_of
 from workbench.runtime.notices import Note, Notice
 
@@ -33,7 +34,8 @@ def identifiers(data: Dataset, columns: list[int]) -> dict[int, str]:
 
 
 def doubts(examples: Examples) -> list[Notice]:
-    notices, usable, name = [], examples.usable(), examples.target.name
+    notices: list[Notice] = []
+    usable, name = examples.usable(), examples.target.name
     if unlabelled := int(np.isnan(examples.y).sum()):
         notices.append(
             Note("unlabelled", f"Left out {counted(unlabelled, 'row')} with no value of the class {name!r}.")
@@ -50,7 +52,10 @@ def doubts(examples: Examples) -> list[Notice]:
         notices.append(Notice("one-class", f"The class {name!r} has only one value, so there is nothing to learn."))
     elif not usable.is_regression and _labels_are_own(usable.target, usable.y):
         notices.append(
-            Notice("class-identifier", f"Nearly every row has its own value of the class {name!r}. Is --class right?")
+            Notice(
+                "class-identifier",
+                f"Nearly every row has its own value of the class {name!r}. Is {argument('target')} right?",
+            )
         )
     else:
         with np.errstate(invalid="ignore"):
@@ -58,7 +63,7 @@ def doubts(examples: Examples) -> list[Notice]:
         if copies:
             message = (
                 f"The class is copied by {some_of(copies)}, so any score will flatter. "
-                "Leave such columns out with --ignore."
+                f"Leave such columns out with {argument('ignore')}."
             )
             notices.append(Notice("class-copy", message))
     return notices

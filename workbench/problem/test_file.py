@@ -1,4 +1,4 @@
-"""The rows of `--test`, in the training file's terms, and the ways in which they could flatter a model."""
+"""A test file's rows in the training file's terms, and the ways in which they could flatter a model."""
 
 import os
 import zlib
@@ -7,91 +7,118 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Mask
+from workbench.data.arrays import Mask
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
 from workbench.data.texts import value_texts
 from workbench.files.align import convert
 from workbench.files.second_file import examples_like, open_like
 from workbench.files.tables import Data
+from workbench.numerics.hashing import Hashes, cell_hashes, number_hashes, scrambled
 from workbench.problem.problem import Problem
+from workbench.problem.weights import in_rows, row_weights
 from workbench.runtime.errors import DataError, counted, some_of
 from workbench.runtime.notices import Note, Notice
+from workbench.validation.splitters import TestSet
+
+_MOST_CHECKSUMS = 100
 
 
-def read_test_file(problem: Problem, source: Data) -> Dataset:
-    columns = enumerate(problem.data.attributes)
-    like = [each for column, each in columns if column not in problem.left_out or column in (problem.id, problem.group)]
+@dataclass(frozen=True, eq=False)
+class TestFile:
+    table: Dataset
+    splitter: TestSet
+    """Predictors that the table lacks are missing in its rows."""
+    notices: tuple[Notice, ...]
+    overlaps: tuple[str, ...]
+    """What it shares with the training rows."""
+
+    @staticmethod
+    def read(problem: Problem, source: Data) -> "TestFile":
+        table, train = _open(problem, source), problem.learnable
+        target, notices = _with_unseen_labels(train.target, table)
+        present = np.isin([each.name for each in train.attributes], table.names)
+        rows = examples_like(table, train.attributes, present, target, labelled=True)
+        if (name := problem.name_of(problem.weight)) in table.names:
+            rows = replace(rows, weights=row_weights(table, table.names.index(name), table.name))
+        rows = replace(rows, weights=in_rows(rows.weights, table.name)[0])
+        is_known = rows.y < len(train.target.labels) if target.has_labels else True
+        if not (rows.is_usable & is_known).any():
+            raise DataError(
+                f"No row of {table.name} has a value of the class {target.name!r} that training has. "
+                "To predict its rows, save a model and use predict."
+            )
+        if unlabelled := int(np.isnan(rows.y).sum()):
+            notices.append(Note("unlabelled", f"Left out {counted(unlabelled, 'row')} of {table.name} with no class."))
+        rows = replace(rows.usable(), target=train.target)
+        overlaps = tuple(_overlaps(problem, table, rows, present))
+        return TestFile(table, TestSet(rows, target), (*rows.source.notices, *notices), overlaps)
+
+    def require(self, used: Mask) -> None:
+        """Raises an error that names any of these predictors that the table lacks."""
+        rows = self.splitter.examples
+        absent = used & ~np.isin([each.name for each in rows.attributes], self.table.names)
+        if absent.any():
+            examples_like(self.table, rows.attributes, absent, rows.target, labelled=False)
+
+    @property
+    def class_checksum(self) -> str:
+        rows, labels = self.splitter.examples, self.splitter.target.labels
+        content = np.sort(rows.y).tobytes()
+        if labels:
+            counts = np.bincount(rows.classes, minlength=len(labels)).tolist()
+            content = repr(sorted(zip(labels, counts, strict=True))).encode()
+        return f"{counted(len(rows), 'row')} with checksum {zlib.crc32(content):08x}"
+
+    @property
+    def column_checksums(self) -> dict[str, str]:
+        """Of each predictor with the class, in any order of rows, so that two runs can match the columns of both."""
+        rows, table = self.splitter.examples, self.table
+        classes = cell_hashes(self.splitter.target, rows.y)
+        columns = {name: column for column, name in enumerate(table.names)}
+        checksums = {}
+        for name in sorted(columns.keys() & {each.name for each in rows.attributes})[:_MOST_CHECKSUMS]:
+            cells = cell_hashes(table.attributes[columns[name]], table.values[columns[name]][rows.rows])
+            checksums[name] = f"{int(scrambled(cells + classes).sum()):016x}"
+        return checksums
+
+
+def _open(problem: Problem, source: Data) -> Dataset:
+    carried = problem.carried
+    like = [each for i, each in enumerate(problem.data.attributes) if i not in problem.left_out or i in carried]
     table = open_like(source, like, replace(problem.reading, types={}, verbatim=()))
     return replace(table, name=os.fspath(source) if isinstance(source, str | os.PathLike) else "the test table")
 
 
-@dataclass(frozen=True, eq=False)
-class TestRows:
-    examples: Examples
-    target: Attribute
-    """The training file's class, and after its labels those that only the test file has. Their rows count as errors."""
-    notices: tuple[Notice, ...]
-
-    @staticmethod
-    def of(problem: Problem, table: Dataset, used: Mask) -> "TestRows":
-        """The table must have the predictors that are `used`."""
-        train, name, notices = problem.learnable, table.name, []
-        target = train.target
-        if target.name in table.names:
-            column = table.names.index(target.name)
-            if unseen := convert(table.attributes[column], table.values[column], target)[1]:
-                target = replace(target, labels=(*target.labels, *unseen))
-                message = (
-                    f"{name} has classes unseen in training, whose rows count as errors: {some_of(map(repr, unseen))}."
-                )
-                notices.append(Notice("unseen-class", message))
-        present = np.isin([each.name for each in train.attributes], table.names)
-        rows = examples_like(table, train.attributes, used | present, target, labelled=True)
-        if not (rows.is_usable & (rows.y < len(train.target.labels) if target.has_labels else True)).any():
-            message = f"No row of {name} has a value of the class {target.name!r} that training has."
-            raise DataError(f"{message} To predict, use --save and wb predict.")
-        if unlabelled := int(np.isnan(rows.y).sum()):
-            notices.append(Note("unlabelled", f"Left out {counted(unlabelled, 'row')} of {name} with no class."))
-        rows = replace(rows.usable(), target=train.target)
-        notices += [
-            Notice("optimistic", f"This score is optimistic: {each}.")
-            for each in _overlaps(problem, table, rows, present)
-        ]
-        return TestRows(rows, target, (*rows.source.notices, *notices))
-
-    @property
-    def fingerprint(self) -> str:
-        """Tells one test file from another, whatever columns a model needs from it."""
-        classes = (
-            np.bincount(self.examples.classes, minlength=len(self.target.labels)) if self.target.has_labels else None
-        )
-        content = (
-            np.sort(self.examples.y).tobytes()
-            if classes is None
-            else repr(sorted(zip(self.target.labels, classes.tolist(), strict=True))).encode()
-        )
-        return f"{counted(len(self.examples), 'row')} with checksum {zlib.crc32(content):08x}"
+def _with_unseen_labels(target: Attribute, table: Dataset) -> tuple[Attribute, list[Notice]]:
+    if target.name not in table.names:
+        return target, []
+    column = table.names.index(target.name)
+    if not (unseen := convert(table.attributes[column], table.values[column], target)[1]):
+        return target, []
+    message = f"{table.name} has classes unseen in training, whose rows count as errors: {some_of(map(repr, unseen))}."
+    return replace(target, labels=(*target.labels, *unseen)), [Notice("unseen-class", message)]
 
 
 def _overlaps(problem: Problem, table: Dataset, test: Examples, present: Mask) -> Iterator[str]:
-    def keys(data: Examples) -> list[int]:
-        matrix: Floats = np.nan_to_num(
-            np.vstack([data.keep(np.flatnonzero(present)).matrix(), data.y]), nan=-0.123456789
-        )
-        return [hash(row.tobytes()) for row in matrix.T]
+    def row_hashes(data: Examples) -> Hashes:
+        hashes = number_hashes(data.y)
+        for predictor in np.flatnonzero(present):
+            hashes = scrambled(hashes) + number_hashes(data.keep([predictor]).matrix()[0])
+        return hashes
 
-    training, tested = keys(problem.learnable), keys(test)
-    known = set(training)
-    copies = sum(key in known for key in tested)
+    training, tested = row_hashes(problem.learnable), row_hashes(test)
+    known = np.unique(training)
+    copies = int(np.isin(tested, known).sum())
     # Where rows repeat by nature, as on a few nominal attributes, new rows match old ones at about that rate.
     by_chance = 2 * (1 - len(known) / len(training)) + 0.1
-    if copies > by_chance * len(tested) or training == tested:
+    if copies > by_chance * len(tested) or np.array_equal(training, tested):
         yield f"{copies:,} of the {counted(len(tested), 'row')} of {table.name} are also training rows"
-    if (name := problem.group_name) is not None and name in table.names:
-        ours, theirs = (
-            {*value_texts(each.attributes[each.names.index(name)], each.values[each.names.index(name)])}
-            for each in (problem.data, table)
-        )
-        if shared := len(ours & theirs - {None}):
-            yield f"{table.name} shares {counted(shared, 'group')} of {name!r} with the training rows"
+    name = problem.name_of(problem.group)
+    if name in table.names and (shared := len(_texts(problem.data, name) & _texts(table, name))):
+        yield f"{table.name} shares {counted(shared, 'group')} of {name!r} with the training rows"
+
+
+def _texts(table: Dataset, name: str) -> set[str | None]:
+    column = table.names.index(name)
+    return set(value_texts(table.attributes[column], table.values[column])) - {None}

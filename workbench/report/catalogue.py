@@ -11,6 +11,13 @@ from workbench.schemes import registry
 from workbench.schemes.grammar import spell
 from workbench.schemes.options import Option
 
+_HEADINGS = {
+    "step": "Steps (--step)",
+    "evaluator": "Evaluators (-e)",
+    "search": "Searches (-s)",
+    "classifier": "Classifiers (-c)",
+}
+
 
 class CatalogueReport(Report):
     """Every scheme in a line, or those of one name in full."""
@@ -18,7 +25,7 @@ class CatalogueReport(Report):
     def __init__(self, name: str | None = None) -> None:
         self.name = name
         self.entries: Sequence[registry.Entry] = (
-            registry.SCHEMES if name is None else registry.matching(name.rpartition(".")[2])
+            registry.entries() if name is None else registry.matching(name.rpartition(".")[2])
         )
         if not self.entries:
             raise UsageError(
@@ -38,11 +45,8 @@ class CatalogueReport(Report):
                 ("name", "class", "what it does"),
                 [(each.name, _classes(each), _help(each)[0]) for each in self.entries if each.role == role],
             )
-            for role, title in (
-                ("evaluator", "Evaluators (-e)"),
-                ("search", "Searches (-s)"),
-                ("classifier", "Classifiers (-c)"),
-            )
+            for role, title in _HEADINGS.items()
+            if any(each.role == role for each in self.entries)
         ]
         return [*tables, "`wb list NAME` shows a scheme's options. Set them as in -c knn:k=5,weighting=inverse."]
 
@@ -62,7 +66,7 @@ def describe(entry: registry.Entry) -> list[Block]:
     aliases = f", also {' and '.join(entry.aliases)}" if entry.aliases else ""
     heading = f"{entry.name} ({entry.role}{aliases}): {summary}"
     rows = [_option_row(each) for each in entry.load().options().values()]
-    takes = [f"Class: {_classes(entry)}."] * (entry.role != "search")
+    takes = [] if entry.role == "search" else [f"Class: {_classes(entry)}."]
     return [
         heading,
         *paragraphs,
@@ -79,9 +83,9 @@ def _help(entry: registry.Entry) -> list[str]:
 
 def _classes(entry: registry.Entry) -> str:
     accepts = entry.load().accepts
-    return (
-        "any" if accepts.nominal_class and accepts.numeric_class else "nominal" if accepts.nominal_class else "numeric"
-    )
+    if accepts.nominal_class and accepts.numeric_class:
+        return "any"
+    return "nominal" if accepts.nominal_class else "numeric"
 
 
 def _option_row(option: Option) -> tuple[str, str, str]:

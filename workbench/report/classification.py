@@ -8,60 +8,70 @@ import numpy as np
 from workbench.compose.predictor import Predictions, predicted_values
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute
+from workbench.data.stored import Listing
 from workbench.data.texts import plain_values
 from workbench.report import evaluation
 from workbench.report.document import Block, Cell, Report, Table
 from workbench.runtime.errors import counted
+from workbench.validation.evaluation import Evaluation
 from workbench.workflows.classify import Classification
-from workbench.workflows.gates import Gate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
+    from workbench.analysis.curves import Curves
+
 
 class ClassificationReport(Report):
-    def __init__(self, result: Classification, gates: Sequence[Gate] = (), show_model: bool = False) -> None:
-        self.result, self.gates, self.show_model, self.warnings = result, gates, show_model, result.warnings
+    def __init__(
+        self,
+        result: Classification,
+        listings: Sequence[Listing] | None = None,
+        out_of_bag: Evaluation | None = None,
+        curves: "Curves | None" = None,
+    ) -> None:
+        """The other arguments are what was asked of the model fitted on all rows."""
+        self.result, self.warnings = result, result.warnings
+        self.listings, self.out_of_bag, self.curves = listings, out_of_bag, curves
 
     def json(self) -> dict[str, Any]:
         result = self.result
-        report = {
+        report: dict[str, Any] = {
             "data": evaluation.data_json(result.problem),
             "schemes": evaluation.schemes_json(result.pipeline),
-            "setup": result.examination.setup,
-            "optimistic": result.examination.is_optimistic,
-            "evaluation": evaluation.outcome_json(result.evaluation),
-            "oob": result.out_of_bag and evaluation.outcome_json(result.out_of_bag),
-            "tuning": result.tuning and evaluation.tuning_json(result.tuning),
-            "gates": evaluation.gates_json(self.gates, result.evaluation) or None,
-            "model": [vars(listing) for listing in result.model.describe()] if self.show_model else None,
         }
-        return {key: value for key, value in report.items() if value is not None}
+        report |= evaluation.assessment_json(result.assessment)
+        extras = {
+            "oob": self.out_of_bag and evaluation.evaluation_json(self.out_of_bag),
+            "tuning": result.tuning and evaluation.tuning_json(result.tuning),
+            "model": None if self.listings is None else [vars(listing) for listing in self.listings],
+        }
+        return report | {key: value for key, value in extras.items() if value is not None}
 
     def blocks(self) -> list[Block]:
-        result, selector = self.result, evaluation.selector_text(self.result.pipeline)
+        result, assessment = self.result, self.result.assessment
         blocks: list[Block] = [evaluation.data_line(result.problem), f"Classifier: {result.pipeline.classifier}"]
-        blocks += [f"Selection, on the training rows alone: {selector}"] * bool(selector)
-        if result.out_of_bag:
-            metric = evaluation.main_metric(result.out_of_bag)
-            blocks.append(
-                f"Out-of-bag {evaluation.title_of(metric)}: "
-                f"{evaluation.figure(metric, getattr(result.out_of_bag, metric)).text}"
-            )
-        blocks += map(Table.of, result.model.describe() if self.show_model else ())
-        blocks += [evaluation.tuning_table(result.tuning)] if result.tuning else []
-        blocks += evaluation.outcome_tables(
-            result.evaluation, evaluation.score_title(result.examination), result.examination.protocol.repeats
-        )
-        return blocks + evaluation.gates_tables(self.gates, result.evaluation)
+        blocks += evaluation.steps_lines(result.pipeline)
+        if result.pipeline.evaluator:
+            blocks.append(f"Selection, on the training rows alone: {evaluation.selector_text(result.pipeline)}")
+        if self.out_of_bag:
+            metric = evaluation.main_metric(self.out_of_bag)
+            score = evaluation.figure(metric, getattr(self.out_of_bag, metric))
+            blocks.append(f"Out-of-bag {evaluation.title_of(metric)}: {score.text}")
+        blocks += map(Table.of, self.listings or ())
+        if result.tuning:
+            blocks.append(evaluation.tuning_table(result.tuning))
+        others = {evaluation.baseline_name(result.evaluation): assessment.baseline}
+        blocks.append(evaluation.summary_table(evaluation.score_title(assessment), result.evaluation, others))
+        return blocks + evaluation.class_tables(result.evaluation) + evaluation.gates_tables(assessment)
 
     def sheet(self) -> Table:
-        return evaluation.outcome_sheet(self.result.evaluation)
+        return evaluation.evaluation_sheet(self.result.evaluation)
 
     def draw(self, canvas: "Canvas") -> None:
         from workbench.report.plots import draw_classification
 
-        draw_classification(canvas, self.result)
+        draw_classification(canvas, self.result, self.curves)
 
 
 class HeldOutReport(Report):
@@ -77,15 +87,17 @@ class HeldOutReport(Report):
         return {"predictions": [dict(zip(table.header, row, strict=True)) for row in table.rows]}
 
     def blocks(self) -> list[Block]:
-        result, outcome = self.result, self.result.evaluation
-        sizes = [count for count, _ in outcome.priors]
-        repeats, folds = (np.repeat(each, sizes) + 1 for each in zip(*result.folds, strict=True))
-        order = np.lexsort((result.rows, repeats))
-        heading, names = result.examination.row_names()
-        columns: list[tuple[str, Sequence[Cell]]] = [(heading, [names[row] for row in result.rows[order].tolist()])]
-        columns += [("repeat", repeats[order].tolist())] * (result.examination.protocol.repeats > 1)
-        columns += [("fold", folds[order].tolist()), ("actual", plain_values(outcome.target, outcome.actual[order]))]
-        return [_table(columns, outcome.target, outcome.predicted[order])]
+        found = self.result.evaluation
+        repeat_of = np.array([fold.repeat for fold in found.folds])
+        number_of = np.arange(len(repeat_of)) - np.searchsorted(repeat_of, repeat_of)
+        repeats, folds = (np.repeat(each + 1, [fold.tested for fold in found.folds]) for each in (repeat_of, number_of))
+        order = np.lexsort((found.rows, repeats))
+        heading, names = self.result.assessment.experiment.row_names()
+        columns: list[tuple[str, Sequence[Cell]]] = [(heading, [names[row] for row in found.rows[order].tolist()])]
+        if found.repeats > 1:
+            columns.append(("repeat", repeats[order].tolist()))
+        columns += [("fold", folds[order].tolist()), ("actual", plain_values(found.target, found.actual[order]))]
+        return [_table(columns, found.target, found.predicted[order])]
 
 
 class PredictionReport(Report):
@@ -102,7 +114,7 @@ class PredictionReport(Report):
         ]
         rows = [{"id": name} | row for name, row in zip(result.ids, rows, strict=True)] if result.id_name else rows
         return {
-            "schemes": evaluation.schemes_json(result.pipeline),
+            "schemes": evaluation.parts_json(result.model.scheme),
             "class": result.target.name,
             "labels": list(labels),
             "predictions": rows,
@@ -110,9 +122,7 @@ class PredictionReport(Report):
 
     def blocks(self) -> list[Block]:
         result = self.result
-        heading = (
-            f"{result.target.name}, predicted for {counted(len(result.outputs), 'row')} by {result.pipeline.classifier}"
-        )
+        heading = f"{result.target.name}, predicted for {counted(len(result.outputs), 'row')} by {result.model.title}"
         return [
             heading,
             _table([(result.id_name, result.ids)] if result.id_name else [], result.target, result.outputs),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.report import evaluation
 from workbench.report.document import Block, Cell, Figure, Report, Table, fixed
-from workbench.workflows.compare import Comparison, Result
+from workbench.workflows.compare.comparison import Comparison, Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -21,7 +21,7 @@ class ComparisonReport(Report):
     def json(self) -> dict[str, Any]:
         result = self.result
         return {
-            "setup": asdict(result.protocol) | {"alpha": result.alpha, "baseline": result.baseline + 1},
+            "setup": asdict(result.resampling) | {"alpha": result.alpha, "baseline": result.baseline + 1},
             "schemes": [evaluation.schemes_json(each.pipeline) for each in result.table[0]],
             "results": [dict(zip(_KEYS, _fields(each), strict=True)) for each in result.results],
             "standings": [
@@ -39,10 +39,9 @@ class ComparisonReport(Report):
             f"Mean ± standard deviation over the folds. + and - mark a score that is better or worse than that of "
             f"{header[result.baseline]}, by the corrected resampled t-test at p <= {result.alpha:g}."
         )
-        note += " ? marks one that could not be tested." * any(
-            not each.verdict and not each.error for each in result.results
-        )
-        title = f"{metrics[:1].upper()}{metrics[1:] or 'Scores'} by {result.protocol}"
+        if any(not each.verdict and not each.error for each in result.results):
+            note += " ? marks one that could not be tested."
+        title = f"{metrics[:1].upper()}{metrics[1:] or 'Scores'} by {result.resampling}"
         rows = [(row[0].data, *(cell for each in row for cell in _score(each))) for row in result.table]
         scores = Table(title, ("data", *(cell for name in header for cell in (name, ""))), rows, note, 100)
         standings = [
@@ -68,7 +67,9 @@ class ComparisonReport(Report):
                 most_rows=100,
             ),
         ]
-        return blocks + [Table("Failed", ("data", "scheme", "error"), failures)] * bool(failures)
+        if failures:
+            blocks.append(Table("Failed", ("data", "scheme", "error"), failures))
+        return blocks
 
     def sheet(self) -> Table:
         return Table("", _KEYS, [_fields(each) for each in self.result.results])
@@ -79,14 +80,9 @@ class ComparisonReport(Report):
         draw_comparison(canvas, self.result, self.names())
 
     def names(self) -> list[str]:
-        """Each pipeline's parts, without a search that goes without saying."""
-        names = []
-        for column in zip(*self.result.table, strict=True):
-            pipeline = column[0].pipeline
-            selector = [pipeline.evaluator] + [pipeline.search] * (str(pipeline.search) not in ("ranker", "bestfirst"))
-            classifiers = "/".join(dict.fromkeys(str(each.pipeline.classifier) for each in column))
-            names.append(" ".join([*map(str, filter(None, selector)), classifiers]))
-        return names
+        """Where data sets have different default classifiers, a column has several."""
+        columns = zip(*self.result.table, strict=True)
+        return ["/".join(dict.fromkeys(each.pipeline.title for each in column)) for column in columns]
 
 
 def _fields(result: Result) -> tuple[Cell, ...]:
@@ -97,7 +93,7 @@ def _fields(result: Result) -> tuple[Cell, ...]:
 
 
 def _score(result: Result) -> tuple[Figure, str]:
+    if result.error:
+        return Figure(result.mean, "failed"), ""
     text = evaluation.figure(str(result.metric), result.mean, result.std).text.replace("%", "")
-    return Figure(result.mean, "failed" if result.error else text), "" if result.error else _MARKS.get(
-        result.verdict, ""
-    )
+    return Figure(result.mean, text), _MARKS.get(result.verdict, "")

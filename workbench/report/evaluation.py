@@ -1,6 +1,7 @@
 """The parts that the reports of several commands share: the data, the schemes, and the figures of an evaluation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,10 @@ from workbench.report.document import Block, Cell, Figure, Table, amount, bars, 
 from workbench.runtime.errors import counted
 from workbench.schemes.grammar import spell
 from workbench.schemes.options import Scheme
-from workbench.validation.metrics import NOMINAL, NUMERIC, PER_CLASS, Evaluation, Metric
+from workbench.validation.evaluation import Evaluation
+from workbench.validation.metrics import PER_CLASS, Metric, names_for
 from workbench.validation.significance import spread
-from workbench.workflows.examination import Examination
+from workbench.workflows.assessment import Assessment
 from workbench.workflows.gates import Gate
 
 TITLES = {
@@ -32,7 +34,8 @@ _PERCENTAGES = ("accuracy", "balanced_accuracy", "relative_absolute_error", "roo
 
 def title_of(metric: str) -> str:
     name, colon, label = metric.partition(":")
-    return TITLES.get(name, name.replace("_", " ")) + f" of {label}" * bool(colon)
+    title = TITLES.get(name, name.replace("_", " "))
+    return f"{title} of {label}" if colon else title
 
 
 def figure(metric: str, value: float, deviation: float = np.nan) -> Figure:
@@ -40,13 +43,15 @@ def figure(metric: str, value: float, deviation: float = np.nan) -> Figure:
     return Figure(value, shown if np.isnan(deviation) else f"{shown} ± {apart.removesuffix('%')}")
 
 
-def main_metric(outcome: Evaluation) -> str:
-    return Metric.parse(None, outcome.target).name
+def main_metric(found: Evaluation) -> str:
+    return Metric.parse(None, found.target).name
 
 
-def deviation(outcome: Evaluation) -> float:
+def deviation(found: Evaluation) -> float:
     """Of the main metric, over the folds."""
-    return spread(np.array([getattr(part, main_metric(outcome)) for part in outcome.parts()]))[1]
+    if found.has_tiny_folds:
+        return np.nan
+    return spread(np.array([getattr(part, main_metric(found)) for part in found.by_fold()]))[1]
 
 
 def data_line(problem: Problem) -> str:
@@ -70,71 +75,86 @@ def data_json(problem: Problem) -> dict[str, Any]:
 
 
 def selector_text(pipeline: Pipeline) -> str:
-    return f"{pipeline.selector[0]} with {pipeline.search}" if pipeline.selector else ""
+    return f"{pipeline.served_evaluator} with {pipeline.search}" if pipeline.evaluator else ""
 
 
-def schemes_json(pipeline: Pipeline, with_classifier: bool = True) -> dict[str, Any]:
-    evaluator, search = (each.to_json() for each in pipeline.selector) if pipeline.selector else (None, None)
-    return {
-        "evaluator": evaluator,
-        "search": search,
-        "classifier": pipeline.classifier.to_json() if with_classifier else None,
-    }
+def steps_lines(pipeline: Pipeline) -> list[Block]:
+    return [f"Steps, on the training rows alone: {', then '.join(map(str, pipeline.steps))}"] if pipeline.steps else []
 
 
-def outcome_json(outcome: Evaluation) -> dict[str, Any]:
-    labels = outcome.target.labels
-    figures = {name: getattr(outcome, name) for name in (NOMINAL if labels else NUMERIC)}
-    figures |= {f"{main_metric(outcome)}_std": deviation(outcome), "tested": outcome.total}
+def schemes_json(pipeline: Pipeline) -> dict[str, Any]:
+    return parts_json(replace(pipeline, evaluator=pipeline.served_evaluator).to_json())
+
+
+def parts_json(pipeline: dict[str, Any]) -> dict[str, Any]:
+    parts = {name: pipeline.get(name) for name in ("evaluator", "search", "classifier")}
+    return {"steps": pipeline["steps"]} | parts if pipeline.get("steps") else parts
+
+
+def evaluation_json(found: Evaluation) -> dict[str, Any]:
+    labels = found.target.labels
+    figures = {name: getattr(found, name) for name in names_for(found.target)}
+    figures |= {f"{main_metric(found)}_std": deviation(found), "tested": found.total}
     if not labels:
         return figures
-    columns = {"label": labels, "support": outcome.support.tolist()} | {
-        name: getattr(outcome, name).tolist() for name in PER_CLASS
+    columns = {"label": labels, "support": found.support.tolist()} | {
+        name: getattr(found, name).tolist() for name in PER_CLASS
     }
     return figures | {
         "labels": list(labels),
-        "confusion": outcome.confusion.tolist(),
+        "confusion": found.confusion.tolist(),
         "classes": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)],
-        "weighted": {name: Metric(name).of(outcome) for name in PER_CLASS},
+        "weighted": {name: Metric(name).of(found) for name in PER_CLASS},
     }
 
 
-def outcome_sheet(outcome: Evaluation) -> Table:
-    labels = outcome.target.labels
-    rows: list[Sequence[Cell]] = [(name, None, getattr(outcome, name)) for name in (NOMINAL if labels else NUMERIC)]
+def evaluation_sheet(found: Evaluation) -> Table:
+    labels = found.target.labels
+    rows: list[Sequence[Cell]] = [(name, None, getattr(found, name)) for name in names_for(found.target)]
     for name in ("support", *PER_CLASS) if labels else ():
-        rows += [(name, label, value) for label, value in zip(labels, getattr(outcome, name).tolist(), strict=True)]
+        rows += [(name, label, value) for label, value in zip(labels, getattr(found, name).tolist(), strict=True)]
     return Table("", ("metric", "class", "value"), rows)
 
 
-def outcome_tables(outcome: Evaluation, title: str, repeats: int = 1) -> list[Block]:
-    labels, main, apart = outcome.target.labels, main_metric(outcome), deviation(outcome)
-    rows = [
-        (title_of(name), figure(name, getattr(outcome, name), apart if name == main else np.nan))
-        for name in (NOMINAL if labels else NUMERIC)
+def summary_table(title: str, found: Evaluation, others: dict[str, Evaluation]) -> Table:
+    """Every metric, with other evaluations beside it under their headings."""
+    main, apart = main_metric(found), deviation(found)
+    rows: list[Sequence[Cell]] = [
+        (
+            title_of(name),
+            figure(name, getattr(found, name), apart if name == main else np.nan),
+            *(figure(name, getattr(other, name)) for other in others.values()),
+        )
+        for name in names_for(found.target)
     ]
-    summary = Table(
-        title, ("metric", "value"), rows, "± is the standard deviation over the folds." * (not np.isnan(apart))
-    )
+    note = "" if np.isnan(apart) else "± is the standard deviation over the folds."
+    return Table(title, ("metric", "value", *others), rows, note)
+
+
+def baseline_name(found: Evaluation) -> str:
+    return "majority class" if found.target.has_labels else "mean"
+
+
+def class_tables(found: Evaluation) -> list[Block]:
+    labels, repeats = found.target.labels, found.repeats
     if not labels:
-        return [summary]
-    figures = np.column_stack([getattr(outcome, name) for name in PER_CLASS]).tolist()
+        return []
+    figures = np.column_stack([getattr(found, name) for name in PER_CLASS]).tolist()
     by_class: list[Sequence[Cell]] = [
         (label, amount(support / repeats), *(fixed(value, 3) for value in row))
-        for label, support, row in zip(labels, outcome.support.tolist(), figures, strict=True)
+        for label, support, row in zip(labels, found.support.tolist(), figures, strict=True)
     ]
     by_class.append(
-        ("(weighted)", amount(outcome.total / repeats), *(fixed(Metric(name).of(outcome), 3) for name in PER_CLASS))
+        ("(weighted)", amount(found.total / repeats), *(fixed(Metric(name).of(found), 3) for name in PER_CLASS))
     )
     return [
-        summary,
         Table("By class", ("class", "rows", *map(title_of, PER_CLASS)), by_class, most_rows=30),
-        _confusion(outcome, repeats),
+        _confusion(found, repeats),
     ]
 
 
-def _confusion(outcome: Evaluation, repeats: int) -> Table:
-    labels, counts = outcome.target.labels, outcome.confusion
+def _confusion(found: Evaluation, repeats: int) -> Table:
+    labels, counts = found.target.labels, found.confusion
     cells = (
         counts.astype(int).tolist()
         if not (counts % 1).any() and counts.max() < 1e15
@@ -143,14 +163,25 @@ def _confusion(outcome: Evaluation, repeats: int) -> Table:
     header, names = list(labels), list(labels)
     if sum(max(len(label), 4) + 2 for label in labels) + max(map(len, labels)) > 78 and max(map(len, labels)) > 3:
         header, names = [str(i + 1) for i in range(len(labels))], [f"{i + 1} {label}" for i, label in enumerate(labels)]
-    title = (
-        "Confusion matrix (rows: actual, columns: predicted" + f"; summed over {repeats} repeats" * (repeats > 1) + ")"
-    )
+    summed = f"; summed over {repeats} repeats" if repeats > 1 else ""
+    title = f"Confusion matrix (rows: actual, columns: predicted{summed})"
     return Table(title, ("", *header), [(name, *row) for name, row in zip(names, cells, strict=True)], most_rows=30)
 
 
-def score_title(examination: Examination) -> str:
-    return f"{'OPTIMISTIC score' if examination.is_optimistic else 'Score'} by {examination}"
+def score_title(assessment: Assessment) -> str:
+    experiment = assessment.experiment
+    return f"{'OPTIMISTIC score' if experiment.is_optimistic else 'Score'} by {experiment.method}"
+
+
+def assessment_json(assessment: Assessment) -> dict[str, Any]:
+    experiment = assessment.experiment
+    report: dict[str, Any] = {"setup": experiment.setup, "optimistic": experiment.is_optimistic}
+    for name in ("evaluation", "all_attributes", "baseline"):
+        if found := getattr(assessment, name):
+            report[name] = evaluation_json(found)
+    if experiment.gates:
+        report["gates"] = gates_json(experiment.gates, assessment.evaluation)
+    return report
 
 
 def tuning_json(tuning: Tuning) -> dict[str, Any]:
@@ -169,7 +200,7 @@ def tuning_json(tuning: Tuning) -> dict[str, Any]:
 def tuning_table(tuning: Tuning) -> Table:
     scores = [score for _, score in tuning.candidates]
     rows: list[Sequence[Cell]] = [
-        (*map(spell, values.values()), figure(tuning.metric, score), bar, "chosen" * (i == tuning.best))
+        (*map(spell, values.values()), figure(tuning.metric, score), bar, "chosen" if i == tuning.best else "")
         for i, ((values, score), bar) in enumerate(zip(tuning.candidates, bars(scores), strict=True))
     ]
     chosen = ", ".join(f"{path}={spell(value)}" for path, value in tuning.chosen.items())
@@ -179,28 +210,30 @@ def tuning_table(tuning: Tuning) -> Table:
     )
 
 
-def gates_json(gates: Sequence[Gate], outcome: Evaluation) -> list[dict[str, Any]]:
+def gates_json(gates: Sequence[Gate], found: Evaluation) -> list[dict[str, Any]]:
     return [
         {
             "metric": str(gate.metric),
             "min" if gate.is_minimum else "max": gate.bound,
             "baseline": gate.baseline,
-            "value": gate.metric.of(outcome),
-            "passed": gate.passes(outcome),
+            "value": gate.metric.of(found),
+            "passed": gate.passes(found),
         }
         for gate in gates
     ]
 
 
-def gate_row(gate: Gate, outcome: Evaluation) -> tuple[str, float, str, str]:
+def gate_row(gate: Gate, found: Evaluation) -> tuple[str, float, str, str]:
     bound = f"at {'least' if gate.is_minimum else 'most'} {number(gate.bound)}"
     bound += "" if gate.baseline is None else f" (baseline {number(gate.baseline)})"
-    return str(gate.metric), gate.metric.of(outcome), bound, "passed" if gate.passes(outcome) else "FAILED"
+    return str(gate.metric), gate.metric.of(found), bound, "passed" if gate.passes(found) else "FAILED"
 
 
-def gates_tables(gates: Sequence[Gate], outcome: Evaluation) -> list[Block]:
-    return (
-        [Table("Gates", ("metric", "value", "must be", "result"), [gate_row(gate, outcome) for gate in gates])]
-        if gates
-        else []
-    )
+def gates_tables(assessment: Assessment) -> list[Block]:
+    rows = [gate_row(gate, assessment.evaluation) for gate in assessment.experiment.gates]
+    return [Table("Gates", ("metric", "value", "must be", "result"), rows)] if rows else []
+
+
+def failure_line(gate: Gate, found: Evaluation) -> str:
+    metric, value, bound, _ = gate_row(gate, found)
+    return f"Gate failed: {metric} is {'undefined' if np.isnan(value) else number(value)}, and must be {bound}."

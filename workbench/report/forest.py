@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from workbench.analysis.proximity import Proximity
 from workbench.data.texts import number_text, number_texts
 from workbench.files.writing import csv_cell
 from workbench.report import evaluation
@@ -11,7 +12,6 @@ from workbench.report.document import Block, Report, Table, bars
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks
 from workbench.workflows.forest import ForestAnalysis
-from workbench.workflows.proximity import Proximity
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -25,26 +25,21 @@ class ForestReport(Report):
         return {
             "data": evaluation.data_json(self.result.problem),
             "schemes": {"classifier": self.result.scheme.to_json()},
-            "oob": evaluation.outcome_json(self.result.oob),
+            "oob": evaluation.evaluation_json(self.result.oob),
             "for_class": self.result.label,
             "importance": [asdict(each) for each in self.result.importance],
         }
 
     def blocks(self) -> list[Block]:
         result = self.result
-        title = (
-            "OPTIMISTIC out-of-bag score"
-            if any(each.code == "optimistic" for each in self.warnings)
-            else "Out-of-bag score"
-        )
+        title = "OPTIMISTIC out-of-bag score" if result.problem.honest_commands else "Out-of-bag score"
         heading = [evaluation.data_line(result.problem), f"Forest: {result.scheme}"]
-        return [*heading, evaluation.outcome_tables(result.oob, title)[0], self.sheet()]
+        return [*heading, evaluation.summary_table(title, result.oob, {}), self.sheet()]
 
     def sheet(self) -> Table:
         importance, label = self.result.importance, self.result.label
-        rebuilt = any(each.rebuilt is not None for each in importance)
         rows = [
-            (each.name, each.permutation, each.spread, bar, each.impurity, each.nodes, *[each.rebuilt] * rebuilt)
+            (each.name, each.permutation, each.spread, bar, each.impurity, each.nodes, each.rebuilt)
             for each, bar in zip(importance, bars([each.permutation for each in importance]), strict=True)
         ]
         loss = "error rate" if self.result.oob.target.has_labels else "mean squared error"
@@ -52,8 +47,11 @@ class ForestReport(Report):
             f"Permutation is the rise in a tree's out-of-bag {loss} when the attribute is shuffled; spread is its "
             "deviation over the trees. Impurity and nodes favour attributes with many values."
         )
-        header = ("attribute", "permutation", "spread", "", "impurity", "nodes", *["rebuilt"] * rebuilt)
-        return Table("Importance" + f" for the rows of {label}" * (label is not None), header, rows, note)
+        header = ["attribute", "permutation", "spread", "", "impurity", "nodes"]
+        if any(each.rebuilt is not None for each in importance):
+            header.append("rebuilt")
+        title = "Importance" if label is None else f"Importance for the rows of {label}"
+        return Table(title, header, [row[: len(header)] for row in rows], note)
 
     def draw(self, canvas: "Canvas") -> None:
         from workbench.report.plots import draw_forest

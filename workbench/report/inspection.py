@@ -10,7 +10,7 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.texts import number_text, plain_values, short_text
 from workbench.report.document import Block, Cell, Figure, Report, Table, bars, percent
 from workbench.runtime.errors import counted, some_of
-from workbench.workflows.inspection import BINS, ColumnSummary, Inspection
+from workbench.workflows.inspect import BINS, ColumnSummary, Inspection
 
 
 class InspectionReport(Report):
@@ -133,7 +133,7 @@ def _values(column: ColumnSummary) -> str:
         order = np.argsort(np.negative(column.histogram), kind="stable")[: min(column.distinct, 3)]
         labels = [label if len(label := attribute.labels[i]) <= 20 else label[:19] + "…" for i in order]
         shown = next(count for count in range(len(labels), -1, -1) if count < 2 or len(some_of(labels[:count])) <= 14)
-        return some_of(labels[:shown]) + ", …" * (column.distinct > shown)
+        return some_of([*labels[:shown], "…"] if column.distinct > shown else labels[:shown])
     if math.isnan(column.low):
         return ""
     return " to ".join(

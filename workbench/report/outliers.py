@@ -16,7 +16,7 @@ class OutliersReport(Report):
     def __init__(self, result: Outliers) -> None:
         self.result, self.warnings = result, result.warnings
         problem = result.problem
-        self.id_name = problem.id_name
+        self.id_name = problem.name_of(problem.id)
         self.ids = row_names(problem.data, problem.id)[1] if self.id_name else []
 
     def json(self) -> dict[str, Any]:
@@ -56,9 +56,9 @@ class OutliersReport(Report):
             rows,
             note,
         )
-        forest = f"Isolation forest: {result.size} trees of {result.sample} rows" + ", without the class" * (
-            result.problem.target is not None
-        )
+        forest = f"Isolation forest: {result.size} trees of {result.sample} rows"
+        if result.problem.target is not None:
+            forest += ", without the class"
         return [
             evaluation.data_line(result.problem),
             forest,

@@ -12,25 +12,25 @@ from workbench.compose.tuning import Tuning
 from workbench.report.document import text_of
 from workbench.report.evaluation import selector_text, title_of
 from workbench.schemes.grammar import spell
-from workbench.validation.metrics import Evaluation
+from workbench.validation.evaluation import Evaluation
 from workbench.workflows.classify import Classification
-from workbench.workflows.curves import fitted_curves
 from workbench.workflows.select import Selection
 
 if TYPE_CHECKING:
+    from workbench.analysis.curves import Curves
+    from workbench.analysis.proximity import Proximity
     from workbench.evaluators.pca import Projection
-    from workbench.workflows.compare import Comparison
+    from workbench.workflows.compare.comparison import Comparison
     from workbench.workflows.forest import ForestAnalysis
     from workbench.workflows.outliers import Outliers
-    from workbench.workflows.proximity import Proximity
 
 _MOST_BARS, _MOST_CURVES, _MOST_NEAR = 25, 10, 1500
 _STRONG, _FAINT = "#1f77b4", "#c4c9cf"
 
 
 def draw_selection(canvas: Canvas, result: Selection, projection: "Projection | None") -> None:
-    found, selected = result.choice.found, set(result.selected)
-    stability = result.assessment.stability if result.assessment and not projection else []
+    found, selected = result.found.search, set(result.selected)
+    stability = [] if projection else result.stability
     panels = iter(
         _panels(
             canvas,
@@ -70,14 +70,14 @@ def draw_selection(canvas: Canvas, result: Selection, projection: "Projection | 
         _tuning(next(panels), result.tuning)
 
 
-def draw_classification(canvas: Canvas, result: Classification) -> None:
-    outcome, title = result.evaluation, f"{result.problem.name}: {result.pipeline.classifier}, by {result.examination}"
+def draw_classification(canvas: Canvas, result: Classification, curves: "Curves | None") -> None:
+    outcome = result.evaluation
+    title = f"{result.problem.name}: {result.pipeline.title}, by {result.assessment.experiment.method}"
     if outcome.target.has_labels:
         panels = _panels(canvas, title, 2 + bool(result.tuning))
         _roc(panels[0], outcome)
         _confusion(panels[1], outcome)
     else:
-        curves = fitted_curves(result)
         panels = _panels(canvas, title, 1 + (len(curves.lines) if curves else 0) + bool(result.tuning))
         panels[0].scatter(outcome.actual, outcome.predicted[:, 0], s=10, alpha=0.5, rasterized=True)
         panels[0].axline((outcome.actual[0], outcome.actual[0]), slope=1, color=_FAINT)
@@ -88,7 +88,8 @@ def draw_classification(canvas: Canvas, result: Classification) -> None:
             axes.plot(curves.grid, line, linewidth=2)
             axes.set(
                 title=_short(name, 50),
-                xlabel=_short(curves.attribute) + curves.note,
+                xlabel=_short(curves.attribute)
+                + (", the others at their typical values" if curves.holds_others else ""),
                 ylabel=_short(outcome.target.name),
             )
     if result.tuning:
@@ -100,7 +101,7 @@ def draw_comparison(canvas: Canvas, result: "Comparison", names: Sequence[str]) 
     metrics = list(dict.fromkeys(row[0].metric for row in result.table if row[0].metric)) or [""]
     groups = [[row for row in result.table if (row[0].metric or metrics[0]) == metric] for metric in metrics]
     canvas.set_size_inches(8, min(1 + len(groups) + len(result.table) * (0.3 + 0.18 * len(names)), 40))
-    canvas.suptitle(str(result.protocol))
+    canvas.suptitle(str(result.resampling))
     panels = canvas.subplots(len(groups), squeeze=False, height_ratios=[*map(len, groups)])[:, 0]
     for axes, metric, rows in zip(panels, metrics, groups, strict=True):
         for i, column in enumerate(zip(*rows, strict=True)):
@@ -183,7 +184,9 @@ def _bars(
         ecolor="#555",
     )
     axes.set_yticks(range(len(shown)), [_short(name) for name, _ in shown], fontsize=9)
-    axes.set(title=title + f", first {len(shown)} of {len(values):,}" * (len(shown) < len(values)), xlabel=measure)
+    if len(shown) < len(values):
+        title += f", first {len(shown)} of {len(values):,}"
+    axes.set(title=title, xlabel=measure)
     axes.invert_yaxis()
 
 
@@ -231,7 +234,7 @@ def _roc(axes: Axes, outcome: Evaluation) -> None:
         names.append(f" {_short(outcome.target.labels[label])} ({outcome.roc_area[label]:.3f})")
     axes.legend(lines, names, loc="lower right", fontsize=8)
     axes.set(
-        title="ROC" + f", {len(lines)} largest classes" * (len(lines) < len(defined)),
+        title=f"ROC, {len(lines)} largest classes" if len(lines) < len(defined) else "ROC",
         xlabel="false positive rate",
         ylabel="true positive rate",
         aspect="equal",

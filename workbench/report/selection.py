@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from workbench.compose.choice import Kept
+from workbench.numerics.transforms import Kept
 from workbench.report import evaluation
 from workbench.report.document import Block, Cell, Report, Table, bars, number, percent
 from workbench.runtime.errors import counted, some_of
-from workbench.workflows.gates import Gate
-from workbench.workflows.select import Assessment, Column, Selection
+from workbench.steps.selection import SearchResult
+from workbench.validation.metrics import Metric
+from workbench.workflows.assessment import Assessment
+from workbench.workflows.select import Column, Selection
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -20,23 +22,17 @@ if TYPE_CHECKING:
 
 
 class SelectionReport(Report):
-    def __init__(
-        self, result: Selection, gates: Sequence[Gate] = (), show_steps: bool = False, written: str | None = None
-    ) -> None:
-        self.result, self.gates, self.show_steps, self.written, self.warnings = (
-            result,
-            gates,
-            show_steps,
-            written,
-            result.warnings,
-        )
-        self.projection: Projection | None = None if isinstance(result.choice.step, Kept) else result.choice.step  # type: ignore[assignment]
+    def __init__(self, result: Selection, show_steps: bool = False, written: str | None = None) -> None:
+        self.result, self.warnings, self.show_steps, self.written = result, result.warnings, show_steps, written
+        transform = result.found.transform
+        self.projection = None if isinstance(transform, Kept) else cast("Projection", transform)
 
     def json(self) -> dict[str, Any]:
-        result, found, assessment = self.result, self.result.choice.found, self.result.assessment
+        result, found, assessment = self.result, self.result.found.search, self.result.assessment
+        schemes = evaluation.schemes_json(result.pipeline)
         report: dict[str, Any] = {
             "data": evaluation.data_json(result.problem),
-            "schemes": evaluation.schemes_json(result.pipeline, bool(assessment)),
+            "schemes": schemes if assessment else schemes | {"classifier": None},
             "selected": [{"index": index, "name": name} for index, name in result.selected],
         }
         if (ranking := result.ranking) is not None:
@@ -49,7 +45,7 @@ class SelectionReport(Report):
                 for step in found.steps
             ]
         if self.projection:
-            names = self.projection.encoding.names(result.problem.examples.attributes)
+            names = self.projection.encoding.names(result.prepared.candidates.attributes)
             parts = zip(
                 self.projection.eigenvalues, self.projection.shares.tolist(), self.projection.axes.tolist(), strict=True
             )
@@ -58,35 +54,27 @@ class SelectionReport(Report):
                 "components": [{"eigenvalue": value, "share": share, "loadings": axis} for value, share, axis in parts],
             }
         if assessment:
-            report |= {"setup": assessment.examination.setup, "optimistic": assessment.examination.is_optimistic}
-            report |= {
-                name: evaluation.outcome_json(getattr(assessment, name))
-                for name in ("evaluation", "all_attributes", "baseline")
-            }
-            report["stability"] = [
-                {"index": index, "name": name, "share": share} for (index, name), share in assessment.stability
-            ]
-            report |= {"gates": evaluation.gates_json(self.gates, assessment.evaluation)} if self.gates else {}
-        report |= {"tuning": evaluation.tuning_json(result.tuning)} if result.tuning else {}
-        return report | ({"written": self.written, "honest_command": result.honest_command()} if self.written else {})
+            report |= evaluation.assessment_json(assessment)
+            report["stability"] = [column._asdict() | {"share": share} for column, share in result.stability]
+        if result.tuning:
+            report["tuning"] = evaluation.tuning_json(result.tuning)
+        if self.written:
+            report |= {"written": self.written, "honest_command": result.honest_command()}
+        return report
 
     def blocks(self) -> list[Block]:
         result, assessment = self.result, self.result.assessment
-        blocks: list[Block] = [
-            evaluation.data_line(result.problem),
-            f"Selection: {evaluation.selector_text(result.pipeline)}",
-        ]
-        blocks += [self._steps()] if self.show_steps and result.choice.found else []
-        blocks += [evaluation.tuning_table(result.tuning)] if result.tuning else []
+        blocks: list[Block] = [evaluation.data_line(result.problem), *evaluation.steps_lines(result.pipeline)]
+        blocks.append(f"Selection: {evaluation.selector_text(result.pipeline) or 'none'}")
+        if self.show_steps and result.found.search:
+            blocks.append(self._steps(result.found.search))
+        if result.tuning:
+            blocks.append(evaluation.tuning_table(result.tuning))
         blocks.append(self.sheet())
-        blocks += map(
-            Table.of,
-            self.projection.describe(result.problem.examples.attributes)
-            if self.projection and len(self.projection.axes)
-            else (),
-        )
+        if self.projection and len(self.projection.axes):
+            blocks += map(Table.of, self.projection.describe(result.prepared.candidates.attributes))
         if assessment:
-            blocks += [self._scores(assessment), *evaluation.gates_tables(self.gates, assessment.evaluation)]
+            blocks += [self._scores(assessment), *evaluation.gates_tables(assessment)]
         if self.written:
             blocks += [
                 f"Wrote {self.written}. A score on that file would be optimistic; for an honest one, run:",
@@ -103,14 +91,14 @@ class SelectionReport(Report):
         draw_selection(canvas, self.result, self.projection)
 
     def _attributes(self) -> Table:
-        result, ranking, found = self.result, self.result.ranking, self.result.choice.found
-        selected, shares = set(result.selected), dict(result.assessment.stability) if result.assessment else {}
+        result, ranking, found = self.result, self.result.ranking, self.result.found.search
+        selected, shares = set(result.selected), dict(result.stability)
         if ranking is not None:
             listed = [column for column, _ in ranking]
         else:
             listed = sorted(
                 selected | {column for column, share in shares.items() if share},
-                key=lambda each: (each not in selected, -shares.get(each, 0), each),
+                key=lambda each: (each not in selected, -shares.get(each, 0), each.index or 0, each.name),
             )
         columns: list[tuple[str, Sequence[Cell]]] = [
             ("index", [each.index for each in listed]),
@@ -121,19 +109,20 @@ class SelectionReport(Report):
             columns += [("merit" if found else "score", scores), ("", bars(scores))]
         if ranking is not None or shares:
             columns.append(("selected", ["yes" if each in selected else "no" for each in listed]))
-        if shares and result.assessment and len(result.assessment.evaluation.priors) > 1:
+        if shares and result.evaluation and len(result.evaluation.folds) > 1:
             columns.append(("in folds", [percent(shares[each], 0) for each in listed]))
-            columns += [("", bars([shares[each] for each in listed]))] * (ranking is None)
+            if ranking is None:
+                columns.append(("", bars([shares[each] for each in listed])))
         note = ""
         if found:
             note = (
                 f"Merit {number(found.best.merit)} after {counted(found.evaluations, 'subset')}: "
                 "the search's own measure, not a test score."
             )
-        if found and (joined := len(selected) - int(found.best.subset.sum())):
+        if found and (joined := len(selected) - int(found.best.subset.sum())) > 0:
             note += f" Then {joined:,} more joined as locally predictive."
         header, cells = zip(*columns, strict=True)
-        title = f"Selected {len(selected):,} of {counted(result.problem.examples.width, 'attribute')}"
+        title = f"Selected {len(selected):,} of {counted(len(result.candidates), 'attribute')}"
         return Table(title, header, list(zip(*cells, strict=True)), note, most_rows=25 if ranking else 40)
 
     def _components(self, projection: "Projection") -> Table:
@@ -147,10 +136,9 @@ class SelectionReport(Report):
         title = f"Kept {counted(len(shares), 'component')} of {counted(len(projection.encoding.sources), 'column')}"
         return Table(title, ("component", "eigenvalue", "variance", "cumulative", ""), rows)
 
-    def _steps(self) -> Table:
-        assert self.result.choice.found
-        rows, before = [], np.zeros(self.result.problem.examples.width, bool)
-        for i, step in enumerate(self.result.choice.found.steps):
+    def _steps(self, search: SearchResult) -> Table:
+        rows, before = [], np.zeros(len(self.result.candidates), bool)
+        for i, step in enumerate(search.steps):
             changes = [
                 f"{sign}{each.name}"
                 for sign, mask in (("+", step.subset & ~before), ("-", before & ~step.subset))
@@ -164,24 +152,27 @@ class SelectionReport(Report):
         outcome, classifier = assessment.evaluation, self.result.pipeline.classifier.name
         if self.result.tuning and "classifier" in self.result.tuning.chosen:
             classifier = "tuned classifier"
-        metrics = ("accuracy", "kappa", "macro_f1") if outcome.target.has_labels else ("rmse", "mae", "correlation")
+        metrics = ["accuracy", "kappa", "macro_f1"] if outcome.target.has_labels else ["rmse", "mae", "correlation"]
+        if (asked := str(assessment.experiment.metric)) not in metrics:
+            metrics[-1] = asked
         compared = {
             f"{classifier}, with selection": outcome,
             f"{classifier}, all attributes": assessment.all_attributes,
-            "majority class" if outcome.target.has_labels else "mean": assessment.baseline,
+            evaluation.baseline_name(outcome): assessment.baseline,
         }
         rows: list[Sequence[Cell]] = [
             (
                 name,
                 evaluation.figure(metrics[0], getattr(each, metrics[0]), evaluation.deviation(each)),
-                *(getattr(each, other) for other in metrics[1:]),
+                *(evaluation.figure(other, Metric.named(other).of(each)) for other in metrics[1:]),
             )
             for name, each in compared.items()
+            if each
         ]
-        note = "Each fold selected for itself. ± is the standard deviation over the folds." * (len(outcome.priors) > 1)
-        return Table(
-            evaluation.score_title(assessment.examination), ("", *map(evaluation.title_of, metrics)), rows, note
-        )
+        note = "Each fold selected for itself." if len(outcome.folds) > 1 else ""
+        if not np.isnan(evaluation.deviation(outcome)):
+            note += " ± is the standard deviation over the folds."
+        return Table(evaluation.score_title(assessment), ("", *map(evaluation.title_of, metrics)), rows, note)
 
     def _members(self, subset: Any) -> list[Column]:
-        return self.result.columns(np.flatnonzero(subset).tolist())
+        return [self.result.candidates[each] for each in np.flatnonzero(subset)]

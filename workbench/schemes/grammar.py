@@ -4,11 +4,14 @@ A value may be a scheme, in parentheses if it has options, or a list joined by `
 """
 
 import re
+import sys
 from collections.abc import Mapping
 
 from workbench.runtime.errors import UsageError
 
 DEEPEST_NESTING = 20
+KEEP_ALL = (2**31 - 1, -sys.float_info.max)
+"""The top and the threshold that set no limit, which WEKA's strings spell out."""
 
 # A quote opens only at the start of a value, so that O'Brien needs none. Inside quotes, a quote is doubled.
 _TOKEN = re.compile(r"""(?<![^=+,(\s])(?:'(?:[^']|'')*'|"(?:[^"]|"")*")|.""", re.DOTALL)
@@ -23,16 +26,21 @@ def plain(name: str) -> str:
     return re.sub(r"[-_\s]", "", name).lower()
 
 
-def read(text: str) -> tuple[str, Mapping[str, object]]:
-    """A scheme's name, and its settings as yet unconverted."""
+def bare(text: str) -> str:
+    """A scheme's spelling without the parentheses or quotes around it."""
     text = text.strip()
     if text.startswith("(") and text.endswith(")"):
         text = text[1:-1].strip()
-    text = unquote(text)
-    if re.match(r"weka\.|[\w.]+\s+-", text):
-        from workbench.schemes.weka import translate
+    return unquote(text)
 
-        return translate(text)
+
+def is_wekas(text: str) -> bool:
+    """Whether a bare spelling is a string that WEKA's Explorer copied."""
+    return bool(re.match(r"weka\.|[\w.]+\s+-", text))
+
+
+def read(text: str) -> tuple[str, dict[str, Source]]:
+    """The name in a bare spelling, and its settings as yet unconverted."""
     name, _, rest = text.partition(":")
     settings: dict[str, Source] = {}
     for setting in split(rest, ","):
@@ -70,7 +78,8 @@ def unquote(text: str) -> str:
 
 
 def write(name: str, settings: Mapping[str, object]) -> str:
-    return name + ":" * bool(settings) + ",".join(f"{key}={spell(value)}" for key, value in settings.items())
+    options = ",".join(f"{key}={spell(value)}" for key, value in settings.items())
+    return f"{name}:{options}" if options else name
 
 
 def spell(value: object) -> str:

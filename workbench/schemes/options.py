@@ -9,9 +9,10 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from numbers import Real
 from types import NoneType, UnionType
-from typing import Any, ClassVar, Literal, Self, Union, cast, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, Union, cast, get_args, get_origin, get_type_hints
 
 from workbench.data.examples import Examples
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError, did_you_mean
 from workbench.schemes import grammar, registry
 
@@ -40,11 +41,11 @@ class Option:
     is_list: bool
     is_optional: bool
     default: object
-    help: str
-    min: float | None
-    max: float | None
-    above: float | None
-    as_weka: object
+    help: str = ""
+    min: float | None = None
+    max: float | None = None
+    above: float | None = None
+    as_weka: object = None
 
     @property
     def is_scheme(self) -> bool:
@@ -125,8 +126,13 @@ class Scheme:
     def parse(cls, spec: "str | Scheme") -> Self:
         """A scheme of this kind, from the grammar or from a string that WEKA's Explorer copied."""
         if isinstance(spec, str):
-            name, settings = grammar.read(spec)
-            found = registry.load(name, cls.role)
+            name, settings = _read(spec)
+            if grammar.plain(name) == registry.PYTHON:
+                found = registry.load_class(grammar.unquote(settings.pop("class", "")))
+            else:
+                found = registry.load(name, cls.role)
+            if not (isinstance(found, type) and issubclass(found, Scheme)):
+                raise UsageError(f"{spec} does not name a scheme.")
             spec = found(**{found.option_named(key).name: value for key, value in settings.items()})
         if not isinstance(spec, cls):
             given = spec.name if isinstance(spec, Scheme) else repr(spec)
@@ -152,7 +158,12 @@ class Scheme:
             for name, declared in self.options().items()
             if (value := getattr(self, name)) != declared.convert(declared.default)
         }
-        return grammar.write(self.name, changed)
+        if registry.is_registered(type(self)):
+            return grammar.write(self.name, changed)
+        return grammar.write(registry.PYTHON, {"class": f"{self.__module__}.{type(self).__qualname__}"} | changed)
+
+    def with_option(self, name: str, value: Any) -> Self:
+        return replace(self, **{name: value})
 
     def to_json(self) -> dict[str, Any]:
         """The name and every option, defaults included."""
@@ -182,6 +193,10 @@ class Scheme:
                 changes[name] = [part.as_weka() for part in value] if declared.is_list else value.as_weka()
         return replace(self, **changes)
 
+    def obstacle_to_saving(self) -> str | None:
+        """Why this scheme's own part of a model cannot be saved, if it cannot."""
+        return None
+
     def check(self, data: Examples) -> None:
         """Refuse, before any work, data that this scheme or one nested in it cannot learn from."""
         for part in self.parts():
@@ -197,17 +212,26 @@ class Scheme:
             other = "nominal" if data.is_regression else "numeric"
             raise UsageError(
                 f"{self.name} cannot take the {needs.replace('_', ' ')} {data.target.name!r}. "
-                f"Choose from {', '.join(fitting)}, or pass --type '{data.target.name}={other}'."
+                f"Choose from {', '.join(fitting)}, or pass {argument('types', {data.target.name: other})}."
             )
         if not self.accepts.weights and (data.weights != 1).any():
             raise DataError(f"{self.name} cannot use row weights. Choose another {self.role}, or remove the weights.")
 
 
+def _read(spelling: str) -> tuple[str, dict[str, Any]]:
+    text = grammar.bare(spelling)
+    if not grammar.is_wekas(text):
+        return grammar.read(text)
+    from workbench.schemes.weka import translate
+
+    return translate(text)
+
+
 @cache
 def _options(scheme: Any) -> dict[str, Option]:
-    declared = {}
+    declared, types = {}, get_type_hints(scheme)
     for each in fields(scheme):
-        kind: Any = each.type
+        kind = types[each.name]
         is_optional = get_origin(kind) in (Union, UnionType)
         if is_optional:
             (kind,) = set(get_args(kind)) - {NoneType}

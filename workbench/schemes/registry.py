@@ -1,77 +1,150 @@
-"""Every scheme's names, and where it lives. A scheme's module is imported only when it is used."""
+"""Every scheme's names, and where it lives. A scheme's module is imported only when it is used.
 
+Besides those built in there are the schemes of installed packages, and any class that `python:class=` names.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from workbench.runtime.errors import UsageError, did_you_mean
+from workbench.runtime.progress import announce
 from workbench.schemes.grammar import plain
+
+PYTHON = "python"
+ENTRY_POINTS = "workbench.schemes"
+
+_is_open: ContextVar[bool] = ContextVar("is_open", default=True)
 
 
 class Entry(NamedTuple):
     role: str
     name: str
     path: str
+    """`module:Class`; a leading dot stands for this package."""
     aliases: tuple[str, ...] = ()
 
     def load(self) -> Any:
         module, _, attribute = self.path.partition(":")
-        return getattr(import_module(f"workbench.{module}"), attribute)
+        return getattr(import_module(module, "workbench"), attribute)
 
 
 SCHEMES = (
-    Entry("evaluator", "infogain", "evaluators.entropy:InfoGain", ("InfoGainAttributeEval",)),
-    Entry("evaluator", "gainratio", "evaluators.entropy:GainRatio", ("GainRatioAttributeEval",)),
+    Entry("evaluator", "infogain", ".evaluators.entropy:InfoGain", ("InfoGainAttributeEval",)),
+    Entry("evaluator", "gainratio", ".evaluators.entropy:GainRatio", ("GainRatioAttributeEval",)),
     Entry(
-        "evaluator", "symmetricaluncert", "evaluators.entropy:SymmetricalUncert", ("SymmetricalUncertAttributeEval",)
+        "evaluator", "symmetricaluncert", ".evaluators.entropy:SymmetricalUncert", ("SymmetricalUncertAttributeEval",)
     ),
-    Entry("evaluator", "correlation", "evaluators.correlation:Correlation", ("CorrelationAttributeEval",)),
-    Entry("evaluator", "oner", "evaluators.oner:OneRAccuracy", ("OneRAttributeEval",)),
-    Entry("evaluator", "relieff", "evaluators.relief:ReliefF", ("ReliefFAttributeEval",)),
-    Entry("evaluator", "pca", "evaluators.pca:PrincipalComponents", ("PrincipalComponents",)),
-    Entry("evaluator", "cfs", "evaluators.cfs:Cfs", ("CfsSubsetEval",)),
-    Entry("evaluator", "wrapper", "evaluators.wrapper:Wrapper", ("WrapperSubsetEval",)),
-    Entry("search", "ranker", "searches.ranker:Ranker"),
-    Entry("search", "bestfirst", "searches.bestfirst:BestFirst"),
-    Entry("search", "greedy", "searches.greedy:GreedyStepwise", ("GreedyStepwise",)),
-    Entry("search", "genetic", "searches.genetic:Genetic", ("GeneticSearch",)),
-    Entry("search", "exhaustive", "searches.exhaustive:Exhaustive", ("ExhaustiveSearch",)),
-    Entry("classifier", "zeror", "classifiers.zeror:ZeroR"),
-    Entry("classifier", "oner", "classifiers.oner:OneR"),
-    Entry("classifier", "nb", "classifiers.bayes:NaiveBayes", ("NaiveBayes",)),
-    Entry("classifier", "knn", "classifiers.knn:Knn", ("IBk",)),
-    Entry("classifier", "id3", "classifiers.trees.id3:Id3"),
-    Entry("classifier", "j48", "classifiers.trees.j48:J48"),
-    Entry("classifier", "reptree", "classifiers.trees.reptree:RepTree"),
-    Entry("classifier", "randomtree", "classifiers.trees.randomtree:RandomTree"),
-    Entry("classifier", "logistic", "classifiers.logistic:Logistic"),
-    Entry("classifier", "svm", "classifiers.svm:Svm", ("SMO",)),
-    Entry("classifier", "loess", "classifiers.loess:Loess"),
-    Entry("classifier", "bagging", "classifiers.bagging:Bagging"),
-    Entry("classifier", "randomforest", "classifiers.forest:RandomForest"),
-    Entry("classifier", "vote", "classifiers.vote:Vote"),
-    Entry("classifier", "pipeline", "compose.pipeline:Pipeline", ("AttributeSelectedClassifier",)),
-    Entry("classifier", "tuned", "compose.tuning:Tuned", ("CVParameterSelection",)),
+    Entry("evaluator", "correlation", ".evaluators.correlation:Correlation", ("CorrelationAttributeEval",)),
+    Entry("evaluator", "oner", ".evaluators.oner:OneRAccuracy", ("OneRAttributeEval",)),
+    Entry("evaluator", "relieff", ".evaluators.relief:ReliefF", ("ReliefFAttributeEval",)),
+    Entry("evaluator", "pca", ".evaluators.pca:PrincipalComponents", ("PrincipalComponents",)),
+    Entry("evaluator", "cfs", ".evaluators.cfs:Cfs", ("CfsSubsetEval",)),
+    Entry("evaluator", "wrapper", ".evaluators.wrapper:Wrapper", ("WrapperSubsetEval",)),
+    Entry("search", "ranker", ".searches.ranker:Ranker"),
+    Entry("search", "bestfirst", ".searches.bestfirst:BestFirst"),
+    Entry("search", "greedy", ".searches.greedy:GreedyStepwise", ("GreedyStepwise",)),
+    Entry("search", "genetic", ".searches.genetic:Genetic", ("GeneticSearch",)),
+    Entry("search", "exhaustive", ".searches.exhaustive:Exhaustive", ("ExhaustiveSearch",)),
+    Entry("classifier", "zeror", ".classifiers.zeror:ZeroR"),
+    Entry("classifier", "oner", ".classifiers.oner:OneR"),
+    Entry("classifier", "nb", ".classifiers.bayes:NaiveBayes", ("NaiveBayes",)),
+    Entry("classifier", "knn", ".classifiers.knn:Knn", ("IBk",)),
+    Entry("classifier", "id3", ".classifiers.trees.id3:Id3"),
+    Entry("classifier", "j48", ".classifiers.trees.j48:J48"),
+    Entry("classifier", "reptree", ".classifiers.trees.reptree:RepTree"),
+    Entry("classifier", "randomtree", ".classifiers.trees.randomtree:RandomTree"),
+    Entry("classifier", "logistic", ".classifiers.logistic:Logistic"),
+    Entry("classifier", "svm", ".classifiers.svm:Svm", ("SMO",)),
+    Entry("classifier", "loess", ".classifiers.loess:Loess"),
+    Entry("classifier", "bagging", ".classifiers.bagging:Bagging"),
+    Entry("classifier", "randomforest", ".classifiers.forest:RandomForest"),
+    Entry("classifier", "vote", ".classifiers.vote:Vote"),
+    Entry("classifier", "pipeline", ".compose.pipeline:Pipeline", ("AttributeSelectedClassifier",)),
+    Entry("classifier", "tuned", ".compose.tuning:Tuned", ("CVParameterSelection",)),
 )
 
 
+def entries() -> list[Entry]:
+    return [*SCHEMES, *_installed()] if _is_open.get() else list(SCHEMES)
+
+
 def names(role: str) -> list[str]:
-    return [entry.name for entry in SCHEMES if role in (entry.role, "scheme")]
+    return [entry.name for entry in entries() if role in (entry.role, "scheme")]
 
 
 def matching(name: str) -> list[Entry]:
-    """More than one only where an evaluator and a classifier share a name."""
-    return [entry for entry in SCHEMES if plain(name) in map(plain, (entry.name, *entry.aliases))]
+    """More than one only where schemes of different roles share a name. Built-in names come first."""
+
+    def is_called_so(entry: Entry) -> bool:
+        return plain(name) in map(plain, (entry.name, *entry.aliases))
+
+    return [*filter(is_called_so, SCHEMES)] or [*filter(is_called_so, entries())]
 
 
 def load(name: str, role: str) -> Any:
-    entries = matching(name)
-    for entry in entries:
+    found = matching(name)
+    for entry in found:
         if role in (entry.role, "scheme"):
             return entry.load()
-    hint = f" It goes after --{entries[0].role}." if entries else did_you_mean(name, names(role))
+    hint = (
+        f" That is the name of another kind of scheme: {found[0].role}." if found else did_you_mean(name, names(role))
+    )
     raise UsageError(f"There is no {role} {name!r}.{hint} Choose from {', '.join(names(role))}.")
 
 
+def load_class(path: str) -> Any:
+    """`MODULE.NAME`, from Python's path or else the working folder."""
+    module, _, name = path.rpartition(".")
+    if not module or not _is_open.get():
+        raise UsageError(f"Name a class of your own as in {PYTHON}:class=MODULE.NAME, not {path!r}.")
+    if "" not in sys.path:
+        sys.path.append("")
+    try:
+        return getattr(import_module(module), name)
+    except (ImportError, AttributeError) as error:
+        raise UsageError(f"Cannot load {path}: {error}.") from None
+
+
+@contextmanager
+def built_in_only() -> Iterator[None]:
+    """For spellings that come from a file, which must never make a module load."""
+    token = _is_open.set(False)
+    try:
+        yield
+    finally:
+        _is_open.reset(token)
+
+
 def name_of(scheme: type) -> str:
-    path = f"{scheme.__module__.removeprefix('workbench.')}:{scheme.__name__}"
-    return next((entry.name for entry in SCHEMES if entry.path == path), scheme.__name__.lower())
+    entry = _entry_of(scheme)
+    return entry.name if entry else scheme.__name__.lower()
+
+
+def is_registered(scheme: type) -> bool:
+    return _entry_of(scheme) is not None
+
+
+@cache
+def _entry_of(scheme: type) -> Entry | None:
+    path = f"{scheme.__module__}:{scheme.__name__}"
+    if path.startswith("workbench."):
+        return next((entry for entry in SCHEMES if f"workbench{entry.path}" == path), None)
+    return next((entry for entry in _installed() if entry.load() is scheme), None)
+
+
+@cache
+def _installed() -> list[Entry]:
+    from importlib.metadata import entry_points
+
+    found = []
+    for point in entry_points(group=ENTRY_POINTS):
+        try:
+            found.append(Entry(point.load().role, point.name, point.value))
+        except Exception as error:  # one broken package must not take the other schemes with it
+            announce(f"Warning: The installed scheme {point.name!r} cannot be loaded: {error}.")
+    return found

@@ -5,14 +5,13 @@ A flag that wb lacks is accepted if it is at WEKA's default or cannot change res
 
 import re
 import shlex
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from workbench.runtime.errors import UsageError
 from workbench.schemes import registry
-from workbench.schemes.grammar import DEEPEST_NESTING
+from workbench.schemes.grammar import DEEPEST_NESTING, KEEP_ALL
 
 Settings = dict[str, Any]
 
@@ -61,7 +60,7 @@ def _start(value: str) -> Settings:
 def _neighbour_search(value: str) -> Settings:
     """The exact searches all find the same neighbours."""
     exact = r"\S*(LinearNNSearch|KDTree|BallTree|CoverTree)( -P)?( -A \"\S*EuclideanDistance( -R first-last)?\")?"
-    tree_options = r"( -[SWLCB] (\"[^\"]*\"|\S+)| -N)*" * ("LinearNNSearch" not in value)
+    tree_options = "" if "LinearNNSearch" in value else r"( -[SWLCB] (\"[^\"]*\"|\S+)| -N)*"
     if not re.fullmatch(exact + tree_options, " ".join(value.split())):
         raise ValueError(value)
     return {}
@@ -85,7 +84,7 @@ _EVERYWHERE = {
     "output-debug-info": sets(),
     "do-not-check-capabilities": sets(),
 }
-_KEEP_ALL = -sys.float_info.max
+_ANY_NUMBER, _ANY_SCORE = KEEP_ALL
 _ENTROPY = {"M": sets(missing_is_value=True)}
 _RANDOM_TREE = {
     "K": to("features", "0"),
@@ -151,7 +150,7 @@ FLAGS: dict[str, dict[str, Flag]] = {
         "R": sets(rank=True),
         "P": Flag(True, _start),
         "N": to("top", "-1"),
-        "T": only(str(_KEEP_ALL)),
+        "T": only(str(_ANY_SCORE)),
         "D": sets(),
     },
     "GeneticSearch": {
@@ -287,9 +286,9 @@ def _completed(name: str, settings: Settings) -> Settings:
     elif name == "OneRAttributeEval" and settings.pop("on_training", False):
         settings["folds"] = 1
     elif name == "Ranker":
-        settings = {"top": settings["top"]} if "top" in settings else {"threshold": _KEEP_ALL} | settings
+        settings = {"top": settings["top"]} if "top" in settings else {"threshold": _ANY_SCORE} | settings
     elif name == "GreedyStepwise":
-        top = settings.pop("top", 2**31 - 1)
+        top = settings.pop("top", _ANY_NUMBER)
         settings["top"] = top if settings.get("rank") else None
     elif name == "Vote":
         settings.setdefault("members", ["zeror"])

@@ -1,62 +1,42 @@
 """A subset search sees only a merit function, and asks it for a whole step or generation at once."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from typing import ClassVar, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
 from workbench.data.arrays import Bits, Floats, Ints, Mask, ints
 from workbench.data.dataset import find_column
 from workbench.data.examples import Examples
+from workbench.numerics.transforms import Kept
 from workbench.runtime.errors import UsageError
-from workbench.runtime.progress import Progress
+from workbench.runtime.progress import Progress, task
 from workbench.runtime.threads import checkpoint
 from workbench.schemes.options import Scheme, option
-
-
-class Merit(Protocol):
-    """Higher is better."""
-
-    most_subsets: int
-
-    def of(self, subsets: Bits) -> Floats: ...
-
-    def flipped(self, parent: Mask, flips: Ints) -> Floats: ...
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    subset: Mask
-    merit: float
+from workbench.steps.selection import Candidate, Merit, SearchResult, Selected
 
 
 @dataclass(eq=False)
 class Archive:
-    """A search's view of the merit function, which counts its calls and keeps its steps."""
+    """A search's view of the merit function. It counts the subsets evaluated, and keeps the steps taken."""
 
     merit: Merit
     width: int
-    task: Progress
-    """Counts the subsets evaluated."""
+    progress: Progress = field(default_factory=lambda: Progress("", None))
     steps: list[Candidate] = field(default_factory=list)
+    evaluations: int = 0
 
     def of(self, subsets: Bits) -> Floats:
-        checkpoint()
-        merits = self.merit.of(subsets)
-        self.task.done += len(subsets)
-        return merits
+        return self._counted(self.merit.of(subsets))
 
     def of_one(self, subset: Mask) -> Candidate:
         return Candidate(subset, float(self.of(pack(subset[None]))[0]))
 
     def flipped(self, parent: Mask, which: Mask) -> tuple[Ints, Floats]:
         """The attributes marked, and the merit of `parent` with each one added or removed."""
-        checkpoint()
         flips = ints(np.flatnonzero(which))
-        merits = self.merit.flipped(parent, flips)
-        self.task.done += len(flips)
-        return flips, merits
+        return flips, self._counted(self.merit.flipped(parent, flips))
 
     def note(self, step: Candidate) -> Candidate:
         self.steps.append(step)
@@ -75,26 +55,42 @@ class Archive:
             step = self.note(self.best_flip(step.subset, adding=False)[1])
         return step
 
+    def result(self, best: Candidate, ranking: list[tuple[int, float]] | None = None) -> SearchResult:
+        return SearchResult(best, self.steps, self.evaluations, ranking)
 
-@dataclass(frozen=True, eq=False)
-class SearchResult:
-    best: Candidate
-    steps: list[Candidate]
-    evaluations: int
-    ranking: list[tuple[int, float]] | None = None
+    def _counted(self, merits: Floats) -> Floats:
+        checkpoint()
+        self.evaluations += len(merits)
+        self.progress.done = self.evaluations
+        return merits
 
 
 @dataclass(frozen=True, kw_only=True)
-class Search(Scheme):
+class Search(Scheme, ABC):
     role: ClassVar[str] = "search"
+    of_subsets: ClassVar[bool] = False
 
     top: int | None = option(None, "Keep at most this many attributes.", min=1)
 
+    @abstractmethod
+    def select(self, fitted: Any, data: Examples) -> Selected:
+        """`fitted` is what the evaluator made of the data: a `Merit` if both are `of_subsets`, else a `Ranking`."""
+
 
 @dataclass(frozen=True, kw_only=True)
-class SubsetSearch(Search, ABC):
+class SubsetSearch(Search):
+    of_subsets: ClassVar[bool] = True
+
     @abstractmethod
     def run(self, archive: Archive, start: Mask | None) -> SearchResult: ...
+
+    def select(self, fitted: Merit, data: Examples) -> Selected:
+        with task("Trying subsets") as progress:
+            found = self.run(Archive(fitted, data.width, progress), self.start_in(data))
+        if found.ranking:
+            return replace(Selected.head(found.ranking, int(found.best.subset.sum()), data.width), search=found)
+        subset = fitted.finish(found.best.subset, self.top or data.width)
+        return Selected(Kept(ints(np.flatnonzero(subset))), search=found)
 
     def start_in(self, data: Examples) -> Mask | None:
         return None

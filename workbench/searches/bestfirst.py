@@ -5,8 +5,10 @@ import numpy as np
 
 from workbench.data.arrays import Floats, Mask
 from workbench.schemes.options import option
-from workbench.searches.base import Archive, Candidate, SearchResult, SeededSearch, flip
+from workbench.searches.base import Archive, SeededSearch, flip
+from workbench.steps.selection import Candidate, SearchResult
 
+ADD, REMOVE = True, False
 _LEAST_GAIN = 1e-5
 
 
@@ -31,9 +33,12 @@ class BestFirst(SeededSearch):
         while waiting and stale < self.patience:
             parent, before = waiting.pop(0).subset, best
             size = int(parent.sum())
-            for adding in [True] * (self.direction != "backward" and size < most) + [False] * (
-                self.direction != "forward"
-            ):
+            directions = []
+            if self.direction != "backward" and size < most:
+                directions.append(ADD)
+            if self.direction != "forward":
+                directions.append(REMOVE)
+            for adding in directions:
                 flips, merits = archive.flipped(parent, parent != adding)
                 if (winner := _improvement(merits, best, adding, size)) is not None:
                     best = archive.note(Candidate(flip(parent, flips[winner]), float(merits[winner])))
@@ -41,7 +46,7 @@ class BestFirst(SeededSearch):
                 waiting += [Candidate(flip(parent, flips[i]), float(merits[i])) for i in leaders]
                 waiting = sorted(waiting, key=lambda step: -step.merit)[: self.patience]
             stale = stale + 1 if best is before else 0
-        return SearchResult(best, archive.steps, archive.task.done)
+        return archive.result(best)
 
 
 def _improvement(merits: Floats, best: Candidate, adding: bool, parent_size: int) -> int | None:
@@ -49,6 +54,7 @@ def _improvement(merits: Floats, best: Candidate, adding: bool, parent_size: int
     winner, merit, size = None, best.merit, int(best.subset.sum())
     for i in np.flatnonzero(merits >= merit).tolist():
         gain = merits[i] - merit
-        if gain > _LEAST_GAIN if adding else gain > 0 or (gain == 0 and parent_size - 1 < size):
+        is_better = gain > _LEAST_GAIN if adding else (gain > 0 or (gain == 0 and parent_size - 1 < size))
+        if is_better:
             winner, merit, size = i, merits[i], parent_size - 1
     return winner

@@ -7,8 +7,10 @@ import numpy as np
 
 from workbench.data.arrays import Bits, Mask
 from workbench.runtime import progress
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
-from workbench.searches.base import Archive, Candidate, SearchResult, SubsetSearch, pack
+from workbench.searches.base import Archive, SubsetSearch, pack
+from workbench.steps.selection import Candidate, SearchResult
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,17 +27,17 @@ class Exhaustive(SubsetSearch):
         totals = list(itertools.accumulate(math.comb(width, size) for size in range(min(most, 64) + 1)))
         limit = limit if most == width else min(limit, 2**29)  # subsets of a given size take longer to list
         if totals[-1] > limit:
-            count = (
-                f"2^{width}" if most == width > 60 else f"{totals[-1]:,}" if totals[-1] < 1e18 else "more than 10^18"
-            )
+            count = f"{totals[-1]:,}" if totals[-1] < 1e18 else "more than 10^18"
+            if most == width > 60:
+                count = f"2^{width}"
             largest = sum(total <= min(limit, 2**29) for total in totals) - 1
-            smaller = f"Hold it to small subsets with --top {largest}, or use" if largest > 0 else "Use"
+            smaller = f"Hold it to small subsets with {argument('top', largest)}, or use" if largest > 0 else "Use"
             raise UsageError(
                 f"An exhaustive search of {width:,} attributes faces {count} subsets, and can finish about {limit:,} "
-                f"with this evaluator. {smaller} -s bestfirst or -s genetic."
+                f"with this evaluator. {smaller} the search bestfirst or genetic."
             )
         progress.announce(f"Exhaustive search: {totals[-1]:,} subsets of {width:,} attributes.")
-        archive.task.total = totals[-1]
+        archive.progress.total = totals[-1]
         batch = max(16, min(limit // 1000, 2**18, 2**23 // width))
         leader: tuple[float, int, bytes] | None = None
         for subsets in _counting(width, batch) if most == width else _by_size(width, most, batch):
@@ -47,7 +49,7 @@ class Exhaustive(SubsetSearch):
             if leader is None or standing < leader:
                 leader = standing
                 archive.note(Candidate(np.unpackbits(winner, count=width, bitorder="little").view(bool), -standing[0]))
-        return SearchResult(archive.steps[-1], archive.steps, archive.task.done)
+        return archive.result(archive.steps[-1])
 
 
 def _counting(width: int, batch: int) -> Iterator[Bits]:

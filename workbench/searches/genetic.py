@@ -1,3 +1,4 @@
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -5,7 +6,8 @@ import numpy as np
 from workbench.data.arrays import Floats, Mask
 from workbench.kernels.draws import JavaRandom
 from workbench.schemes.options import option
-from workbench.searches.base import Archive, Candidate, SearchResult, SeededSearch, flip, pack
+from workbench.searches.base import Archive, SeededSearch, flip, pack
+from workbench.steps.selection import Candidate, SearchResult
 
 _TOLERANCE = 1e-6
 
@@ -40,7 +42,7 @@ class Genetic(SeededSearch):
             if generation == self.generations or (generation and merits.min() == merits.max()):
                 break
             members = [_fittest(steps).subset] * 2 + breeder.children(members, _fitness(merits))
-        return SearchResult(archive.steps[-1], archive.steps, archive.task.done)
+        return archive.result(archive.steps[-1])
 
 
 class Breeder:
@@ -51,7 +53,8 @@ class Breeder:
 
     def founder(self) -> Mask:
         member, draw = np.zeros(self.width, bool), self.random.integer()
-        for _ in range(max(1, abs(abs(draw) % (self.width + 1) * (1 if draw > 0 else -1) - 1))):
+        remainder = int(math.fmod(draw, self.width + 1))  # keeps the sign of the draw
+        for _ in range(max(1, abs(remainder - 1))):
             while (pick := abs(self.random.integer()) % (self.width + 1)) == self.width:
                 pass
             member[pick] = True

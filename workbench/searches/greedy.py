@@ -5,7 +5,8 @@ import numpy as np
 
 from workbench.data.arrays import Mask
 from workbench.schemes.options import option
-from workbench.searches.base import Archive, SearchResult, SeededSearch
+from workbench.searches.base import Archive, SeededSearch
+from workbench.steps.selection import SearchResult
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,23 +25,22 @@ class GreedyStepwise(SeededSearch):
         adding = self.direction == "forward"
         most = archive.width if self.rank else min(self.top or archive.width, archive.width)
         first = best = current = archive.begin(np.full(archive.width, not adding) if start is None else start, most)
+        takes_ties = self.conservative or not adding
         taken: list[tuple[int, float]] = []
         while current.subset.sum() != (most if adding else 0) and (best is current or self.rank):
             attribute, step = archive.best_flip(current.subset, adding)
-            if best is current and (
-                step.merit > best.merit or (step.merit == best.merit and (self.conservative or not adding))
-            ):
+            if best is current and (step.merit > best.merit or (step.merit == best.merit and takes_ties)):
                 best = step
             if best is step or self.rank:
                 archive.note(step)
             taken.append((attribute, step.merit))
             current = step
         if not self.rank:
-            return SearchResult(best, archive.steps, archive.task.done)
+            return archive.result(best)
         untouched = [(attribute, first.merit) for attribute in np.flatnonzero(first.subset == adding).tolist()]
         ranking = untouched + taken if adding else taken[::-1] + untouched
         if self.top:
             best = archive.of_one(
                 np.isin(np.arange(archive.width), [attribute for attribute, _ in ranking[: self.top]])
             )
-        return SearchResult(best, archive.steps, archive.task.done, ranking)
+        return archive.result(best, ranking)

@@ -1,6 +1,6 @@
 """The model file: a zip of `model.json`, which describes a tree of `Stored` values, and their arrays as `.npy`.
 
-Reading builds only registered `Stored` classes, checks each field against its declared type, and never unpickles.
+Reading builds only the types in `tags`, checks each field against its declared type, and never unpickles.
 """
 
 import io
@@ -8,20 +8,21 @@ import json
 import math
 import zipfile
 from dataclasses import fields, is_dataclass
+from functools import cache
 from types import UnionType
-from typing import Any, Literal, Protocol, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from workbench import __version__
-from workbench.data.dataset import Attribute
-from workbench.data.stored import Stored, require
-from workbench.runtime.errors import DataError
+from workbench.data.stored import MAY_HAVE_GAPS, Stored, require
+from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.files import PathLike, whole_file
 from workbench.runtime.memory import require_memory
-from workbench.schemes.registry import SCHEMES
+from workbench.storage.migrations import MIGRATIONS
+from workbench.storage.tags import TAGS, class_of, tag_of
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Verifiable(Protocol):
@@ -29,6 +30,10 @@ class Verifiable(Protocol):
 
 
 Root = TypeVar("Root", bound=Verifiable)
+
+
+class _NewerError(Exception):
+    """The file has something that this release does not know."""
 
 
 def write_model(root: Stored, path: PathLike) -> None:
@@ -40,11 +45,15 @@ def write_model(root: Stored, path: PathLike) -> None:
             return {"array": len(arrays) - 1}
         if isinstance(value, tuple):
             return [encoded(each) for each in value]
-        if is_dataclass(value):
-            return {"type": type(value).__name__} | {
-                each.name: encoded(getattr(value, each.name)) for each in fields(value)
-            }
-        return value.item() if isinstance(value, np.generic) else value
+        if isinstance(value, dict):
+            return {"json": value}
+        if isinstance(value, np.generic):
+            return value.item()
+        if value is None or isinstance(value, str | int | float):
+            return value
+        if not is_dataclass(value) or not (tag := tag_of(value)):
+            raise UsageError(f"{type(value).__name__} cannot be saved: a model file holds only wb's own models.")
+        return {"type": tag} | {each.name: encoded(getattr(value, each.name)) for each in fields(value)}
 
     description = {"format": FORMAT, "written_by": f"wb {__version__}", "model": encoded(root)}
     with whole_file(path) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -56,81 +65,101 @@ def write_model(root: Stored, path: PathLike) -> None:
 
 
 def read_model(path: PathLike, kind: type[Root]) -> Root:
+    advice = "`wb classify --save` makes one."
     try:
         with zipfile.ZipFile(path) as archive:
-            require_memory(sum(entry.file_size for entry in archive.infolist()), "unpacked, it", "")
-            description = json.loads(archive.read("model.json"))
-            if description["format"] <= FORMAT:
-                root: Root = _Decoder(archive).decoded(description["model"], kind)
-                root.verify()
-                return root
+            root: Root = _Decoder(archive).root(kind)
+        root.verify()
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise DataError(f"Cannot read the model {path}: {error.strerror}. Make one with wb classify --save.") from None
+        raise DataError(f"Cannot read the model {path}: {error.strerror}. {advice}") from None
+    except _NewerError as error:
+        raise DataError(f"{path} has {error}, from a newer wb than this one ({__version__}). Upgrade wb.") from None
     except Exception as error:  # a damaged archive can make zipfile, NumPy or json raise nearly anything
-        reason = (
-            str(error).rstrip(". ")
-            if isinstance(error, DataError | zipfile.BadZipFile)
-            else "its contents cannot be read"
-        )
-        raise DataError(
-            f"{path} is damaged, or is not a wb model: {reason}. Make one with wb classify --save."
-        ) from None
-    raise DataError(
-        f"{path} has model format {description['format']}, from a newer wb; this one (wb {__version__}) reads "
-        f"formats up to {FORMAT}. Upgrade wb."
-    )
+        reason = "its contents cannot be read"
+        if isinstance(error, DataError | zipfile.BadZipFile):
+            reason = str(error).rstrip(". ")
+        raise DataError(f"{path} is damaged, or is not a wb model: {reason}. {advice}") from None
+    return root
 
 
 class _Decoder:
     def __init__(self, archive: zipfile.ZipFile) -> None:
+        require_memory(sum(entry.file_size for entry in archive.infolist()), "unpacked, it", "")
         self.archive = archive
-        self.hints: dict[type, dict[str, Any]] = {}
         self.arrays_read: set[int] = set()
 
-    def decoded(self, value: Any, kind: Any) -> Any:
+    def root(self, kind: type) -> Any:
+        description = json.loads(self._entry("model.json"))
+        if description["format"] > FORMAT:
+            raise _NewerError(f"model format {description['format']}")
+        model = description["model"]
+        for older in range(description["format"], FORMAT):
+            model = MIGRATIONS[older](model)
+        return self._value(model, kind)
+
+    def _value(self, value: Any, kind: Any, may_have_gaps: bool = False) -> Any:
         """Raises DataError unless the value is of the declared kind."""
-        origin, arguments = get_origin(kind), get_args(kind)
+        kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+        if isinstance(value, list):
+            (sequence,) = (each for each in kinds if get_origin(each) is tuple)
+            return tuple(self._value(each, get_args(sequence)[0]) for each in value)
+        if isinstance(value, dict) and "json" in value:
+            require(get_origin(kind) is dict, isinstance(value["json"], dict))
+            return value["json"]
         if isinstance(value, dict) and "array" in value:
             array = self._array(value["array"])
-            require(array.dtype.isnative, array.dtype.type is _scalar_type(kind), array.ndim > 0)
+            require(array.dtype.isnative, array.dtype.type in map(_scalar_type, kinds), array.ndim > 0)
+            _require_finite(array[~np.isnan(array)] if may_have_gaps else array)
             return np.ascontiguousarray(array)
-        if isinstance(value, list):
-            require(origin is tuple)
-            return tuple(self.decoded(each, arguments[0]) for each in value)
         if isinstance(value, dict):
-            found = self._class(value["type"])
-            require(issubclass(found, kind))
-            if found not in self.hints:
-                self.hints[found] = get_type_hints(found)
-            return found(
-                **{each.name: self.decoded(value[each.name], self.hints[found][each.name]) for each in fields(found)}
-            )
-        if origin is Literal:
-            require(value in arguments)
-        else:
-            require(origin in (None, UnionType), isinstance(value, kind) or (kind is float and isinstance(value, int)))
-        return float(value) if kind is float else value
+            return self._record(value, kinds)
+        if float in kinds and isinstance(value, int | float):
+            _require_finite(np.array(float(value)))
+            return float(value)
+        require(any(value in get_args(each) if get_origin(each) is Literal else type(value) is each for each in kinds))
+        return value
+
+    def _record(self, record: dict[str, Any], kinds: tuple[Any, ...]) -> Any:
+        """A field that the file lacks takes its default."""
+        if (tag := record.pop("type")) not in TAGS:
+            raise _NewerError(f"a part of the type {tag[:40]!r}")
+        found = class_of(tag)
+        require(issubclass(found, kinds))
+        declared = _fields_of(found)
+        if unknown := record.keys() - declared.keys():
+            raise _NewerError(f"a {tag} with the field {min(unknown)[:40]!r}")
+        return found(**{name: self._value(value, *declared[name]) for name, value in record.items()})
 
     def _array(self, number: int) -> Any:
         require(number not in self.arrays_read)
         self.arrays_read.add(number)
-        content = io.BytesIO(self.archive.read(f"{number}.npy"))
+        content = io.BytesIO(self._entry(f"{number}.npy"))
         require(np.lib.format.read_magic(content) == (1, 0))
         shape, _, dtype = np.lib.format.read_array_header_1_0(content)
         require(math.prod(shape) * dtype.itemsize <= len(content.getbuffer()))
         content.seek(0)
         return np.load(content, allow_pickle=False)
 
-    @staticmethod
-    def _class(name: str) -> Any:
-        """Scheme modules are imported, which registers their models, only until the name is known."""
-        if name == "Attribute":
-            return Attribute
-        for entry in sorted(SCHEMES, key=lambda entry: entry.role != "classifier"):
-            if name in Stored.kinds:
-                break
-            entry.load()
-        return Stored.kinds[name]
+    def _entry(self, name: str) -> bytes:
+        """No more is unpacked than the entry declares, which zipfile can promise only for deflate."""
+        entry = self.archive.getinfo(name)
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise DataError("it is not compressed by deflate")
+        with self.archive.open(entry) as stream:
+            return stream.read(entry.file_size)
+
+
+@cache
+def _fields_of(record: Any) -> dict[str, tuple[Any, bool]]:
+    """Each field's type, and whether it may have gaps."""
+    types = get_type_hints(record)
+    return {each.name: (types[each.name], each.metadata == MAY_HAVE_GAPS) for each in fields(record)}
+
+
+def _require_finite(array: Any) -> None:
+    columns = [array[name] for name in array.dtype.names] if array.dtype.names else [array]
+    if not all(np.isfinite(column).all() for column in columns):
+        raise DataError("some of its numbers are not finite")
 
 
 def _scalar_type(kind: Any) -> Any:

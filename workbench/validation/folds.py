@@ -1,11 +1,11 @@
 """Which rows train and which test. For the same seed these are WEKA's folds, in WEKA's order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Ints, ints
+from workbench.data.arrays import Floats, Ints, ints
 from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
 from workbench.kernels.folds import group_by_class
@@ -28,11 +28,7 @@ def most_folds(data: Examples) -> int:
     return int(usable.sum()) if data.groups is None else len(np.unique(data.groups[usable]))
 
 
-def cross_validation(data: Examples, count: int, seed: int) -> list[Fold]:
-    return next(repeated(data, count, seed))
-
-
-def repeated(data: Examples, count: int, seed: int) -> Iterator[list[Fold]]:
+def shuffled(data: Examples, count: int, seed: int) -> Iterator[list[Fold]]:
     """One cross-validation after another from one generator. With too few rows, each is held out alone."""
     random, usable = JavaRandom(seed), data.is_usable
     count = min(count, most_folds(data))
@@ -68,6 +64,58 @@ def percentage_split(data: Examples, percent: float, seed: int) -> Fold:
             f"A split at {percent:g}% leaves no rows to {'test' if len(train) else 'train'} on. Choose another."
         )
     return Fold(train, test)
+
+
+def forward(data: Examples, shares: Sequence[float]) -> list[Fold]:
+    """Cut time where these shares of the rows have passed, and test each stretch on all that came before.
+
+    Rows of one moment stay together, and a row with no time is in no fold. There are no folds if time never moves.
+    """
+    assert data.times is not None
+    rows = ints(np.flatnonzero(data.is_usable & ~np.isnan(data.times)))
+    if not len(rows):
+        return []
+    times = starts = data.times[rows]
+    teams = None
+    if data.groups is not None:
+        group_of = ints(np.unique(data.groups[rows], return_inverse=True)[1])
+        starts = _earliest(times, group_of)  # a group is tested whole, in the stretch where it starts
+        if np.median(starts) < np.quantile(times, 0.25):
+            # The groups run side by side, so each stretch tests some of them on the past of the others.
+            starts, teams = times, group_of % max(2, min(len(shares), group_of.max() + 1))
+    order = np.sort(starts)
+    cuts = np.unique(order[[min(int(share * len(rows) + 0.5), len(rows) - 1) for share in shares]])
+    if cuts[0] == order[0]:
+        cuts = np.union1d(cuts[1:], order[order > order[0]][:1])
+    _ = data.ranks
+    folds = []
+    for number, (start, stop) in enumerate(zip(cuts, [*cuts[1:], np.inf], strict=False)):
+        train, test = times < start, (start <= starts) & (starts < stop)
+        if teams is not None:
+            is_tested = teams == number % (teams.max() + 1)
+            train, test = train & ~is_tested, test & is_tested
+        if train.any() and test.any():
+            folds.append(Fold(rows[train], rows[test]))
+    return folds
+
+
+def rebalanced(folds: Sequence[Fold], data: Examples) -> list[Fold]:
+    """The same folds, with training rows dropped until every fold trains on equally many of each class."""
+    classes = ints(np.nan_to_num(data.y))
+    fewest = np.min([np.bincount(classes[fold.train], minlength=data.outputs) for fold in folds], axis=0)
+
+    def trimmed(train: Ints) -> Ints:
+        kept = [np.flatnonzero(classes[train] == label)[: max(count, 1)] for label, count in enumerate(fewest)]
+        return train[np.sort(np.concatenate(kept))]
+
+    return [Fold(trimmed(fold.train), fold.test) for fold in folds]
+
+
+def _earliest(times: Floats, group_of: Ints) -> Floats:
+    """For each row, the time of the first row of its group."""
+    earliest = np.full(group_of.max() + 1, np.inf)
+    np.minimum.at(earliest, group_of, times)
+    return earliest[group_of]
 
 
 def _deal(data: Examples, count: int, random: JavaRandom) -> list[Ints]:

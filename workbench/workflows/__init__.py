@@ -1,1 +1,1 @@
-"""Whole jobs, each returning a plain record."""
+"""A module for each command: it reads the data, does the job, and returns a record."""

@@ -1,68 +1,90 @@
 """Test a pipeline, and fit it on all rows."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
-import numpy as np
-
-from workbench.classifiers.base import Classifier
+from workbench.classifiers.base import Classifier, Model
 from workbench.compose.pipeline import Pipeline, default_classifier
 from workbench.compose.predictor import Predictor
-from workbench.compose.tuning import Tuned, Tuning, tuned
-from workbench.data.arrays import Ints
+from workbench.compose.tuning import Tuning
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator
 from workbench.files.tables import Data
-from workbench.problem.problem import DataOptions, Problem, prepare
+from workbench.problem.problem import Problem
 from workbench.runtime import threads
 from workbench.runtime.caching import cached
-from workbench.runtime.notices import Notice
+from workbench.runtime.notices import Notice, collecting
 from workbench.searches.base import Search
-from workbench.validation.metrics import Evaluation, Metric
-from workbench.workflows.examination import Examination
-from workbench.workflows.protocol import Protocol
+from workbench.validation.evaluation import Evaluation
+from workbench.workflows.assessment import Assessment, assess
+from workbench.workflows.experiment import ExperimentOptions, plan
+
+if TYPE_CHECKING:
+    from workbench.analysis.curves import Curves
 
 
 @dataclass(frozen=True, eq=False)
 class Classification:
     problem: Problem = field(repr=False)
     pipeline: Pipeline
+    final: Pipeline = field(repr=False)
+    """The pipeline with any tuned options set."""
     tuning: Tuning | None = field(repr=False)
     """On all rows. Each fold of the evaluation has tuned for itself."""
-    examination: Examination = field(repr=False)
-    evaluation: Evaluation = field(repr=False)
-    """The held-out predictions of every fold and repeat, pooled."""
-    rows: Ints = field(repr=False)
-    """For each of those predictions, its row from 0."""
-    folds: list[tuple[int, int]] = field(repr=False)
-    """For each part of the evaluation, its repeat and its fold, from 0."""
+    assessment: Assessment = field(repr=False)
+    warnings: tuple[Notice, ...] = field(repr=False)
+    fitted: Model | None = field(repr=False)
     jobs: int | None = field(repr=False)
 
     @property
-    def warnings(self) -> tuple[Notice, ...]:
-        return self.problem.notices + self.examination.notices
-
-    @property
-    def final(self) -> Pipeline:
-        """The pipeline with any tuned options set."""
-        return Pipeline.parse(self.tuning.winner) if self.tuning else self.pipeline
+    def evaluation(self) -> Evaluation:
+        return self.assessment.evaluation
 
     @cached
     def model(self) -> Predictor:
         """Fitted on all rows, when first asked for."""
-        data, scheme = self.problem.learnable, self.final
+        data = self.problem.learnable
         with threads.using(self.jobs):
-            fitted = self.examination.model or scheme.fit(data)
-        return Predictor(str(scheme), data.attributes, data.target, fitted, self.problem.id_name)
+            fitted = self.fitted or self.final.fit(data)
+        return Predictor.of(self.final, fitted, data, self.problem.name_of(self.problem.id))
 
     @cached
     def out_of_bag(self) -> Evaluation | None:
-        """Of bagging. Behind a selection or a tuning it would flatter, since those saw the left-out rows."""
-        if self.pipeline.classifier.name != "bagging" or self.pipeline.evaluator or self.tuning:
+        """Of bagging or a forest, unless a step, a selection or a tuning saw the left-out rows and would flatter."""
+        from workbench.classifiers.bagging import Bag
+
+        data = self.problem.learnable
+        if self.pipeline.steps or self.pipeline.evaluator or self.tuning or data.times is not None:
             return None
         with threads.using(self.jobs):
-            return self.model.model.out_of_bag(self.problem.learnable)  # type: ignore[attr-defined,no-any-return]
+            return self.model.model.out_of_bag(data) if isinstance(self.model.model, Bag) else None
+
+    def curves(self) -> "Curves | None":
+        """For a numeric class: the model's fitted curve along one attribute."""
+        from workbench.analysis.curves import fitted_curves
+        from workbench.classifiers.bagging import Bagging
+
+        data, scheme = self.problem.learnable, self.final.classifier
+        if not data.is_regression:
+            return None
+        models = {str(scheme): self.model.model}
+        with threads.using(self.jobs):
+            if isinstance(scheme, Bagging):  # beside one of its members, to show what averaging does
+                models = {f"one {scheme.base}": self.final.with_option("classifier", scheme.base).fit(data)} | models
+            return fitted_curves(models, data)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _AlreadyFitted(Classifier):
+    """Lets a test file score the very model that is saved, without fitting it twice."""
+
+    model: Model
+
+    def __post_init__(self) -> None:
+        pass
+
+    def fit(self, data: Examples) -> Model:
+        return self.model
 
 
 def classify(
@@ -71,45 +93,21 @@ def classify(
     *,
     evaluator: str | Evaluator | None = None,
     search: str | Search | None = None,
-    top: int | None = None,
-    threshold: float | None = None,
-    tune: Sequence[str] = (),
-    metric: str | None = None,
-    folds: int = 10,
-    repeats: int = 1,
-    seed: int = 1,
-    test: "Data | None" = None,
-    split: float | None = None,
-    as_weka: bool = False,
     jobs: int | None = None,
-    before: Callable[[Examination], None] = lambda _: None,
-    **options: Unpack[DataOptions],
+    **options: Unpack[ExperimentOptions],
 ) -> Classification:
-    """Cross-validate a classifier, with any selection and tuning done inside each fold.
+    """Cross-validate a classifier, with any steps, selection and tuning done inside each fold.
 
-    The arguments are the options of `wb classify`; `target` is `--class`. `metric` is what tuning optimises.
-    `before` sees the plan before the long work starts, and may refuse it.
+    The arguments are the options of `wb classify`; `target` is `--class`.
     """
-    protocol = Protocol(folds, repeats, seed, split)
-    pipeline = Pipeline.of(evaluator, search, classifier or "zeror", top, threshold, as_weka)
-    with threads.using(jobs):
-        problem = prepare(data, **options)
-        if classifier is None:
-            pipeline = Pipeline.of(evaluator, search, default_classifier(problem.examples), top, threshold, as_weka)
-        scheme = tuned(pipeline, tune, metric, as_weka)
-        scheme.check(problem.learnable)
-        Metric.parse(metric, problem.examples.target)
-        examination = Examination.plan(problem, protocol, test)
-        before(examination)
-        tuning = scheme.search(problem.learnable) if isinstance(scheme, Tuned) else None
-        examination = examination.of(tuning.winner if tuning else pipeline)
-
-        def examine(train: Examples, test: Examples) -> tuple[Evaluation, Ints]:
-            model = examination.model or scheme.fit(train)
-            return examination.outcomes([model.predict(test)], train, test)[0], test.rows
-
-        results = examination.run(examine)
-    outcomes, rows = zip(*results.values(), strict=True)
-    return Classification(
-        problem, pipeline, tuning, examination, Evaluation.pooled(outcomes), np.concatenate(rows), list(results), jobs
-    )
+    schemes = {"evaluator": evaluator, "search": search, "classifier": classifier}
+    with threads.using(jobs), collecting() as from_fitting:
+        experiment = plan(data, schemes, default_classifier, is_scored=True, **options)
+        problem, fitted = experiment.problem, None
+        final, tuning = experiment.settle()
+        if experiment.test_file:
+            fitted = final.fit(problem.learnable)
+            experiment.test_file.require(fitted.uses(problem.learnable.width))
+        assessment = assess(experiment, _AlreadyFitted(model=fitted) if fitted else experiment.scheme)
+    warnings = (*problem.notices, *assessment.notices, *from_fitting)
+    return Classification(problem, experiment.pipeline, final, tuning, assessment, warnings, fitted, jobs)

@@ -2,15 +2,20 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from workbench.data.dataset import Attribute
-from workbench.runtime.errors import DataError, UsageError
+from workbench.runtime.arguments import argument
+from workbench.runtime.errors import DataError, UsageError, some_of
 from workbench.runtime.files import PathLike
-from workbench.validation.metrics import PER_CLASS, Evaluation, Metric
+from workbench.runtime.notices import Notice
+from workbench.validation.evaluation import Evaluation
+from workbench.validation.metrics import PER_CLASS, RELATIVE_ERRORS, Metric
+
+_LARGEST_RELATIVE_ERROR = 2  # nobody asks that a model be at most three times as bad as guessing
 
 
 @dataclass(frozen=True)
@@ -20,20 +25,21 @@ class Gate:
     is_minimum: bool
     baseline: float | None = None
 
-    def passes(self, outcome: Evaluation) -> bool:
+    def passes(self, evaluation: Evaluation) -> bool:
         """An undefined figure fails."""
-        margin = (self.metric.of(outcome) - self.bound) * (1 if self.is_minimum else -1)
-        return margin >= -1e-12 * abs(self.bound)
+        margin = self.metric.of(evaluation) - self.bound
+        return (margin if self.is_minimum else -margin) >= -1e-12 * abs(self.bound)
 
 
 def bounds(minima: Sequence[str], maxima: Sequence[str], target: Attribute) -> list[Gate]:
     """Each is spelt METRIC=NUMBER."""
     gates = []
-    for text, is_minimum in [*((each, True) for each in minima), *((each, False) for each in maxima)]:
-        name, bound = _split(text, "--min" if is_minimum else "--max")
-        gates.append(Gate(Metric.parse(name, target), bound, is_minimum))
-        if not is_minimum:
-            _refuse_percentage(gates[-1].metric, bound)
+    for keyword, texts in (("minima", minima), ("maxima", maxima)):
+        for text in texts:
+            metric, bound = _parse(text, keyword, target)
+            if bound > (_LARGEST_RELATIVE_ERROR if metric.name in RELATIVE_ERRORS else 1):
+                _refuse_percentage(metric, bound, target)
+            gates.append(Gate(metric, bound, is_minimum=keyword == "minima"))
     return gates
 
 
@@ -42,7 +48,7 @@ class Baseline:
     """An earlier JSON report."""
 
     path: str
-    setup: Mapping[str, object]
+    setup: Mapping[str, Any]
     evaluation: Mapping[str, Any]
     rows: int
 
@@ -50,58 +56,75 @@ class Baseline:
     def read(path: PathLike) -> "Baseline":
         try:
             report = json.loads(Path(path).read_bytes())
-            return Baseline(str(path), dict(report["setup"]), dict(report["evaluation"]), int(report["data"]["rows"]))
+            setup = dict(report["setup"])
+            setup["test_columns"] = dict(setup.get("test_columns") or {})
+            return Baseline(str(path), setup, dict(report["evaluation"]), int(report["data"]["rows"]))
         except OSError as error:
             raise DataError(f"Cannot read the baseline {path}: {error.strerror}.") from None
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
             raise DataError(
-                f"{path} is not a report with an evaluation. Make one with wb classify -o FILE.json."
+                f"{path} is not a report with an evaluation. `wb classify -o FILE.json` makes one."
             ) from None
 
-    def gates(
-        self, drops: Sequence[str], metric: str | None, setup: Mapping[str, object], target: Attribute
-    ) -> list[Gate]:
+    def gates(self, drops: Sequence[str], metric: Metric, setup: Mapping[str, Any], target: Attribute) -> list[Gate]:
         """Each drop is NUMBER, for `metric`, or METRIC=NUMBER. For an error, a drop is a rise."""
-        if changed := [
-            f"{key} was {self.setup.get(key)} and is now {value}"
-            for key, value in setup.items()
-            if self.setup.get(key) != value
-        ]:
+        if changes := list(self._changes(setup)):
             raise UsageError(
-                f"The baseline {self.path} comes from another evaluation set-up: {'; '.join(changed)}. "
+                f"The baseline {self.path} comes from another evaluation set-up: {'; '.join(changes)}. "
                 "Evaluate both alike."
             )
         gates = []
         for text in drops or ["0"]:
-            name, drop = _split(text, "--max-drop")
-            wanted = Metric.parse(name or metric, target)
-            _refuse_percentage(wanted, drop)
-            before = self._figure(wanted)
-            gates.append(Gate(wanted, before - wanted.sign * drop, wanted.sign > 0, before))
+            guarded, drop = _parse(str(text), "drops", target, metric)
+            if drop >= 1:
+                _refuse_percentage(guarded, drop, target)
+            before = self._figure(guarded)
+            gates.append(Gate(guarded, before - guarded.sign * drop, guarded.sign > 0, before))
         return gates
 
+    def doubts(self, rows: int) -> tuple[Notice, ...]:
+        if rows == self.rows:
+            return ()
+        return (Notice("other-data", f"The baseline comes from other data: {self.rows:,} rows then, {rows:,} now."),)
+
+    def _changes(self, setup: Mapping[str, Any]) -> Iterator[str]:
+        for key, now in setup.items():
+            then = self.setup.get(key)
+            if key == "test_columns":  # a column that only one run has says nothing
+                if differing := [repr(name) for name in now or () if then and then.get(name) not in (None, now[name])]:
+                    yield f"the test file has other values of {some_of(differing, 3)}"
+            elif then != now:
+                yield f"{key} was {then} and is now {now}"
+
     def _figure(self, metric: Metric) -> float:
+        """NaN if it was undefined, which fails its gate."""
         try:
             figures = self.evaluation["weighted"] if metric.name in PER_CLASS else self.evaluation
             if metric.label is not None:
                 figures = {row["label"]: row for row in self.evaluation["classes"]}[metric.label]
-            return math.nan if figures[metric.name] is None else float(figures[metric.name])
-        except (LookupError, TypeError, ValueError):
-            raise DataError(f"The baseline {self.path} has no figure for {metric}.") from None
+            if figures[metric.name] is None:
+                return math.nan
+            if math.isfinite(figure := float(figures[metric.name])):
+                return figure
+        except (LookupError, TypeError, ValueError, OverflowError):
+            pass
+        raise DataError(f"The baseline {self.path} has no figure for {metric}.")
 
 
-def _refuse_percentage(metric: Metric, number: float) -> None:
-    if metric.is_share and number > 1:
-        raise UsageError(
-            f"{metric} is a fraction, so a gate of {number:g} could never fail. Did you mean {number / 100:g}?"
-        )
+def _refuse_percentage(metric: Metric, number: float, target: Attribute) -> None:
+    if target.has_labels or metric.name not in ("mae", "rmse"):
+        raise UsageError(f"{metric} is a fraction, not a percentage such as {number:g}. Did you mean {number / 100:g}?")
 
 
-def _split(text: str, flag: str) -> tuple[str | None, float]:
-    name, _, number = text.rpartition("=")
+def _parse(text: str, keyword: str, target: Attribute, default: Metric | None = None) -> tuple[Metric, float]:
+    name, _, spelling = text.rpartition("=")
     try:
-        if math.isfinite(value := float(number)) and (name or flag == "--max-drop"):
-            return name or None, value
+        number = float(spelling)
     except ValueError:
-        pass
-    raise UsageError(f"{flag} takes METRIC=NUMBER, as in {flag} accuracy=0.7 or {flag} recall:LABEL=0.5, not {text!r}.")
+        number = math.nan
+    metric = Metric.parse(name, target) if name else default
+    if metric is None or not math.isfinite(number):
+        raise UsageError(
+            f"{argument(keyword)} takes METRIC=NUMBER, as in accuracy=0.7 or recall:LABEL=0.5, not {text!r}."
+        )
+    return metric, number

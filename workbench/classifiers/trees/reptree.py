@@ -7,7 +7,8 @@ from workbench.data.examples import Examples
 from workbench.kernels.grow import BestGain, Copier
 from workbench.kernels.prune import collapse
 from workbench.schemes.options import Accepts, option
-from workbench.validation.folds import cross_validation, most_folds
+from workbench.validation.folds import most_folds
+from workbench.validation.splitters import hold_out
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +39,7 @@ class RepTree(Classifier):
         )
         if not self.prune or most_folds(data) < self.folds:
             return Tree.grown(grower, data)
-        growing, held = cross_validation(data, self.folds, self.seed)[0].of(data)
+        growing, held = hold_out(data, self.folds, self.seed).of(data)
         tree = Tree.grown(grower, growing)
         labels, shares = tree.favourites()
         guesses = shares if data.is_regression else labels.astype(float)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.classifiers.base import Listing, Model
+from workbench.classifiers.base import Model
 from workbench.data.arrays import Floats, Ints, Mask, magnitude
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import require
+from workbench.data.stored import Listing, require
 from workbench.data.texts import short_text
 from workbench.kernels.grow import Grower
 from workbench.kernels.sample import ENTRY, NODE, TESTS, Sample

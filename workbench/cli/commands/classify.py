@@ -2,35 +2,40 @@ from typing import Any
 
 import click
 
-from workbench.classifiers.base import Classifier
 from workbench.cli import options as shared
+from workbench.cli import streams
 from workbench.cli.file_options import FILE
-from workbench.cli.gating import Gating
-from workbench.cli.output import Output, write_text
-from workbench.compose.predictor import require_savable
+from workbench.cli.output import Output, gate_status, reporting, write_text
+from workbench.compose.pipeline import Pipeline
+from workbench.compose.predictor import obstacle_to_saving
 from workbench.report.classification import ClassificationReport, HeldOutReport
 from workbench.report.render.formats import format_of, render
-from workbench.runtime import threads
 from workbench.runtime.errors import UsageError
 from workbench.workflows.classify import classify
 
 
-@click.command("classify")
+@click.command("classify", cls=shared.OnceEach)
 @shared.data()
 @shared.scheme(
     "classifier", "The classifier or regressor; see `wb list`.  [default: j48, or reptree for a numeric class]"
 )
 @shared.scheme("evaluator", "Select attributes first, inside each fold.")
 @shared.scheme("search", "The evaluator's search.  [default: ranker or bestfirst, whichever fits]")
-@shared.LIMITS
+@shared.together(shared.LIMITS, shared.STEPS)
 @click.option("--show-model", is_flag=True, help="Print the model, fitted on all rows.")
 @click.option("--graphviz", metavar="FILE", help="Write that model's tree in the DOT language.")
-@click.option("--save", metavar="FILE", help="Save that model, for `wb predict`.")
+@click.option("--save", metavar="FILE", help="Save that model for `wb predict`, unless a gate fails.")
 @click.option("--predictions", metavar="FILE", help="Write each row's held-out prediction and fold, as .csv.")
-@shared.together(shared.TUNING, shared.protocol(1), shared.TEST, shared.AS_WEKA, shared.GATES)
-@shared.together(shared.ROLES, FILE, shared.output(), shared.PLOT, shared.JOBS)
+@shared.together(shared.TUNING, shared.resampling(1), shared.TEST, shared.AS_WEKA, shared.GATES)
+@shared.together(shared.ROLES, FILE, reporting(plots=True), shared.JOBS)
 def command(
-    data: str, show_model: bool, graphviz: str | None, save: str | None, predictions: str | None, **options: Any
+    output: Output,
+    data: str,
+    show_model: bool,
+    graphviz: str | None,
+    save: str | None,
+    predictions: str | None,
+    **options: Any,
 ) -> int:
     """Test a classifier by cross-validation.
 
@@ -40,21 +45,25 @@ def command(
       wb classify sample:iris -c j48 --show-model
       wb classify loans.csv --class default -e infogain --top 8 --save model.wb
     """
-    gating = Gating(options)
-    output = Output(options, [data, options["test"], gating.path], [graphviz, save, predictions])
+    output.check([data, options["test"], options["baseline"]], [graphviz, save, predictions])
     held_out_format = predictions and format_of(predictions)
     if save and options["classifier"]:
-        classifier = Classifier.parse(options["classifier"])
-        require_savable(classifier.as_weka() if options["as_weka"] else classifier)
-    with threads.using(options["jobs"]):
-        result = classify(data, before=gating.set_up, **options)
-        if graphviz:
-            if (drawing := result.model.graphviz()) is None:
-                raise UsageError(f"--graphviz draws a tree, and {result.final.classifier.name} made none. Try -c j48.")
-            write_text(graphviz, [drawing])
-        if save:
-            result.model.save(save)
-        if predictions and held_out_format:
-            write_text(predictions, [render(HeldOutReport(result), held_out_format)])
-        output.emit(ClassificationReport(result, gating.gates, show_model))
-    return gating.exit_status(result.evaluation)
+        asked = Pipeline(evaluator=None, classifier=options["classifier"])
+        if obstacle := obstacle_to_saving(asked.as_weka() if options["as_weka"] else asked):
+            raise UsageError(obstacle)
+    result = classify(data, **options)
+    if graphviz:
+        if (drawing := result.model.graphviz()) is None:
+            raise UsageError(f"--graphviz draws a tree, and {result.final.classifier.name} made none. Try -c j48.")
+        write_text(graphviz, [drawing])
+    if save and not result.assessment.failed_gates:
+        result.model.save(save)
+    if predictions and held_out_format:
+        write_text(predictions, [render(HeldOutReport(result), held_out_format)])
+    listings = result.model.describe() if show_model else None
+    out_of_bag = result.out_of_bag if result.final.classifier.name == "bagging" else None
+    output.emit(ClassificationReport(result, listings, out_of_bag, result.curves() if output.plot else None))
+    status = gate_status(result.assessment)
+    if save and status:
+        streams.say(f"The model was not saved, and {save} is as it was.")
+    return status

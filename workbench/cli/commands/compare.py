@@ -5,18 +5,18 @@ import click
 from workbench.cli import options as shared
 from workbench.cli import streams
 from workbench.cli.file_options import FILE
-from workbench.cli.output import Output
+from workbench.cli.output import Output, reporting
 from workbench.report.comparison import ComparisonReport
 from workbench.runtime.errors import DataError
-from workbench.workflows.compare import compare
+from workbench.workflows.compare.comparison import compare
 
 
-@click.command("compare")
+@click.command("compare", cls=shared.OnceEach)
 @shared.data(nargs=-1, required=True)
 @shared.scheme("classifier", "A classifier; repeatable.", "classifiers")
 @shared.scheme("evaluator", "An evaluator, or none; repeatable.", "evaluators")
 @shared.scheme("search", "A search, for the evaluators that it fits; repeatable.", "searches")
-@shared.LIMITS
+@shared.together(shared.LIMITS, shared.STEPS)
 @click.option("--metric", metavar="NAME", help="What to compare.  [default: accuracy, or rmse for a numeric class]")
 @click.option(
     "--baseline",
@@ -34,8 +34,8 @@ from workbench.workflows.compare import compare
 )
 @click.option("--cache", metavar="DIR", help="Keep finished cells there, and do not run them again.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the cells on this Dask cluster.")
-@shared.together(shared.protocol(10), shared.AS_WEKA, shared.ROLES, FILE, shared.output(), shared.PLOT, shared.JOBS)
-def command(data: tuple[str, ...], **options: Any) -> int:
+@shared.together(shared.resampling(10), shared.AS_WEKA, shared.ROLES, FILE, reporting(plots=True), shared.JOBS)
+def command(output: Output, data: tuple[str, ...], **options: Any) -> int:
     """Compare schemes across data sets, with a significance test.
 
     Every evaluator, search and classifier meets every data set, on the same folds.
@@ -43,7 +43,7 @@ def command(data: tuple[str, ...], **options: Any) -> int:
     \b
       wb compare *.arff -c j48 -c nb -e none -e cfs -o table.tex
     """
-    output = Output(options, data)
+    output.check(data)
     result = compare(data, **options)
     output.emit(ComparisonReport(result))
     failures = dict.fromkeys(f"Error: {each.data}: {each.error}" for each in result.results if each.error)

@@ -4,18 +4,18 @@ import click
 
 from workbench.cli import options as shared
 from workbench.cli.file_options import FILE
-from workbench.cli.output import Output
+from workbench.cli.output import Output, reporting
 from workbench.files.tables import read
 from workbench.files.writing import format_of, write
 from workbench.report.inspection import ConversionReport
 from workbench.runtime import threads
 
 
-@click.command("convert")
+@click.command("convert", cls=shared.OnceEach)
 @shared.data()
 @click.argument("destination", type=click.Path(readable=False))
-@shared.together(FILE, shared.output(), shared.JOBS)
-def command(data: str, destination: str, jobs: int | None, **options: Any) -> None:
+@shared.together(FILE, reporting(), shared.JOBS)
+def command(output: Output, data: str, destination: str, jobs: int | None, **options: Any) -> None:
     """Write a file again as ARFF or CSV, losing nothing.
 
     DESTINATION ends in .arff, .csv or .tsv, with .gz after it to compress.
@@ -23,7 +23,7 @@ def command(data: str, destination: str, jobs: int | None, **options: Any) -> No
     \b
       wb convert loans.csv loans.arff
     """
-    output = Output(options, [data], [destination])
+    output.check([data], [destination])
     format_of(destination)
     with threads.using(jobs):
         table = read(data, **options)

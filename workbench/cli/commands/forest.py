@@ -4,14 +4,14 @@ import click
 
 from workbench.cli import options as shared
 from workbench.cli.file_options import FILE
-from workbench.cli.output import Output, write_text
+from workbench.cli.output import Output, reporting, write_text
 from workbench.report.forest import ForestReport, proximity_csv
 from workbench.runtime import threads
 from workbench.runtime.errors import UsageError
 from workbench.workflows.forest import forest
 
 
-@click.command("forest")
+@click.command("forest", cls=shared.OnceEach)
 @shared.data()
 @shared.scheme("classifier", "The forest, as in randomforest:features=3.", default="randomforest")
 @click.option("--size", type=int, metavar="N", help="Trees.  [default: 100]")
@@ -27,14 +27,16 @@ from workbench.workflows.forest import forest
     "--nearest", type=shared.COUNT, metavar="N", help="Write only each row's nearest few, not the full matrix."
 )
 @click.option("--out-of-bag", is_flag=True, help="For proximity, count only the trees that saw neither row.")
-@shared.together(shared.ROLES, FILE, shared.output(), shared.PLOT, shared.JOBS)
-def command(data: str, proximity: str | None, nearest: int | None, out_of_bag: bool, **options: Any) -> None:
+@shared.together(shared.ROLES, FILE, reporting(plots=True), shared.JOBS)
+def command(
+    output: Output, data: str, proximity: str | None, nearest: int | None, out_of_bag: bool, **options: Any
+) -> None:
     """Out-of-bag score, importance and proximity from a random forest.
 
     \b
       wb forest sample:credit-g --proximity near.csv --nearest 5
     """
-    output = Output(options, [data], [proximity])
+    output.check([data], [proximity])
     if (nearest or out_of_bag) and not proximity:
         raise UsageError("--nearest and --out-of-bag shape the proximity file. Add --proximity FILE.")
     with threads.using(options["jobs"]):

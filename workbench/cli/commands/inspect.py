@@ -4,20 +4,20 @@ import click
 
 from workbench.cli import options as shared
 from workbench.cli.file_options import FILE
-from workbench.cli.output import Output
+from workbench.cli.output import Output, reporting
 from workbench.report.inspection import InspectionReport
-from workbench.workflows.inspection import inspect
+from workbench.workflows.inspect import inspect
 
 
-@click.command("inspect")
+@click.command("inspect", cls=shared.OnceEach)
 @shared.data()
 @click.option("--head", type=click.IntRange(min=0), metavar="N", help="Also show the first rows, as they were read.")
-@shared.together(shared.ROLES, FILE, shared.output(), shared.JOBS)
-def command(data: str, **options: Any) -> None:
+@shared.together(shared.ROLES, FILE, reporting(), shared.JOBS)
+def command(output: Output, data: str, **options: Any) -> None:
     """Show how a file is read, and what would be left out.
 
     \b
       wb inspect sample:labor --head 5
     """
-    output = Output(options, [data])
+    output.check([data])
     output.emit(InspectionReport(inspect(data, **options)))

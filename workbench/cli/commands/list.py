@@ -1,9 +1,7 @@
-from typing import Any
-
 import click
 
 from workbench.cli import options as shared
-from workbench.cli.output import Output
+from workbench.cli.output import Output, reporting
 from workbench.report.catalogue import CatalogueReport
 from workbench.schemes import registry
 
@@ -12,14 +10,15 @@ def _complete(_context: click.Context, _parameter: click.Parameter, start: str) 
     return [name for name in dict.fromkeys(registry.names("scheme")) if name.startswith(start.lower())]
 
 
-@click.command("list")
+@click.command("list", cls=shared.OnceEach)
 @click.argument("name", required=False, shell_complete=_complete)
-@shared.output()
-def command(name: str | None, **options: Any) -> None:
+@reporting()
+def command(output: Output, name: str | None) -> None:
     """List the schemes, or one scheme's options.
 
     \b
       wb list
       wb list j48
     """
-    Output(options).emit(CatalogueReport(name))
+    output.check()
+    output.emit(CatalogueReport(name))

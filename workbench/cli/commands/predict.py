@@ -4,16 +4,16 @@ import click
 
 from workbench.cli import options as shared
 from workbench.cli.file_options import FILE
-from workbench.cli.output import Output
-from workbench.compose.predictor import predict
+from workbench.cli.output import Output, reporting
 from workbench.report.classification import PredictionReport
+from workbench.workflows.predict import predict
 
 
-@click.command("predict")
+@click.command("predict", cls=shared.OnceEach)
 @click.argument("model", type=click.Path(readable=False))
 @shared.data()
-@shared.together(shared.ID, FILE, shared.output("csv"), shared.JOBS)
-def command(model: str, data: str, **options: Any) -> None:
+@shared.together(shared.ID, FILE, reporting("csv"), shared.JOBS)
+def command(output: Output, model: str, data: str, **options: Any) -> None:
     """Apply a saved model to new rows.
 
     MODEL comes from `wb classify --save`. DATA needs only the columns that it uses, in any order.
@@ -21,5 +21,5 @@ def command(model: str, data: str, **options: Any) -> None:
     \b
       wb predict model.wb new.csv -o predictions.csv
     """
-    output = Output(options, [model, data])
+    output.check([model, data])
     output.emit(PredictionReport(predict(model, data, **options)))

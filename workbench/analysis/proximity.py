@@ -1,5 +1,6 @@
 """How alike a forest finds two rows: the share of its trees in which they meet in a leaf."""
 
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -7,9 +8,8 @@ import numpy as np
 from workbench.classifiers.bagging import Bag
 from workbench.classifiers.trees.tree import Tree
 from workbench.data.arrays import Floats, Ints, ints
-from workbench.files.tables import row_names
+from workbench.data.examples import Examples
 from workbench.kernels.proximity import nearest
-from workbench.problem.problem import Problem
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map
 
@@ -17,9 +17,9 @@ from workbench.runtime.threads import blocks, parallel_map
 class Proximity:
     """Among the rows that the forest learnt from. Out of bag, only the trees that saw neither row count."""
 
-    def __init__(self, problem: Problem, model: Bag, out_of_bag: bool) -> None:
-        data = problem.learnable
-        self.heading, names = row_names(problem.data, problem.id)
+    def __init__(self, model: Bag, data: Examples, heading: str, names: Sequence[str | None], out_of_bag: bool) -> None:
+        """`names` are those of the table's rows, under a `heading`."""
+        self.heading = heading
         self.names = [names[row] for row in data.rows.tolist()]
         leaves, first = np.empty((len(model.members), len(data)), np.int32), 0
         for member, row in enumerate(leaves):
@@ -36,9 +36,7 @@ class Proximity:
     def matrix(self, rows: slice = slice(None)) -> Floats:
         """These rows' proximity to every row."""
         chosen = range(len(self.names))[rows]
-        require_memory(
-            8 * len(chosen) * len(self.names), "The full proximity matrix", "Ask for each row's --nearest few."
-        )
+        require_memory(8 * len(chosen) * len(self.names), "The full proximity matrix", "Ask for only the nearest few.")
         shares = np.zeros((len(chosen), len(self.names)))
         self._fill(chosen.start, None, shares)
         shares[np.arange(len(chosen)), chosen] = 1

@@ -1,0 +1,1 @@
+"""What can be learnt about a table from fitted models."""

@@ -1,0 +1,49 @@
+"""Single cells that lie far outside their columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.data.arrays import magnitude
+from workbench.data.examples import Examples
+from workbench.data.texts import plain_values
+from workbench.runtime import threads
+
+_MOST_EXTREMES, _LEAST_DISTANCE = 5, 5
+
+
+@dataclass(frozen=True)
+class ExtremeValue:
+    row: int
+    name: str
+    value: str | float | None
+    median: str | float | None
+    distance: float
+    """From the median, in robust standard deviations."""
+
+
+def extreme_values(data: Examples) -> list[ExtremeValue]:
+    """The scale is the 90th percentile of the non-zero distances, so that a column of mostly zeros has one too."""
+
+    def of_column(column: int) -> list[ExtremeValue]:
+        attribute, values = data.source.attributes[column], data.source.values[column]
+        rows = np.flatnonzero(~np.isnan(values))
+        if attribute.has_labels or not len(rows):
+            return []
+        median, unit = np.partition(values[rows], (len(rows) - 1) // 2)[(len(rows) - 1) // 2], magnitude(values)
+        gaps = np.abs(values[rows] / unit - median / unit)
+        if not len(apart := gaps[gaps > 0]):
+            return []
+        place = int(0.9 * (len(apart) - 1))
+        with np.errstate(over="ignore"):
+            distances = np.minimum(1.645 * gaps / np.partition(apart, place)[place], 1e300)
+        far = np.flatnonzero(distances > _LEAST_DISTANCE)
+        far = far[np.argsort(-distances[far], kind="stable")[:_MOST_EXTREMES]]
+        typical, *cells = plain_values(attribute, np.append(median, values[rows[far]]))
+        return [
+            ExtremeValue(int(rows[i]) + 1, attribute.name, cell, typical, float(distances[i]))
+            for i, cell in zip(far, cells, strict=True)
+        ]
+
+    found = [cell for cells in threads.parallel_map(of_column, data.columns.tolist()) for cell in cells]
+    return sorted(found, key=lambda cell: -cell.distance)[:_MOST_EXTREMES]

@@ -1,0 +1,31 @@
+"""Hashes of cells that are the same on every machine and in every run."""
+
+import zlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.data.arrays import Floats
+from workbench.data.dataset import Attribute
+
+Hashes = NDArray[np.uint64]
+
+
+def scrambled(bits: Hashes) -> Hashes:
+    """The finaliser of SplitMix64 (Steele, Lea and Flood 2014): every bit of the input moves every bit."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+def number_hashes(values: Floats) -> Hashes:
+    """Equal for equal numbers, for 0 and −0, and for all missing values."""
+    return scrambled(np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64))
+
+
+def cell_hashes(attribute: Attribute, values: Floats) -> Hashes:
+    """A label goes by its text, so that the order of the labels does not count."""
+    if not attribute.has_labels:
+        return number_hashes(values)
+    codes = [*(zlib.crc32(label.encode(errors="surrogatepass")) for label in attribute.labels), np.nan]
+    return number_hashes(np.array(codes)[np.nan_to_num(values, nan=-1).astype(np.intp)])

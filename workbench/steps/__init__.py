@@ -1,0 +1,1 @@
+"""What changes the rows or the columns before a classifier sees them."""

@@ -1,0 +1,85 @@
+"""Where evaluators and searches meet: a fitted evaluator is a `Ranking` or a `Merit`, and a search selects from it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.data.arrays import Bits, Floats, Ints, Mask, ints
+from workbench.numerics.transforms import Kept, Transform
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    subset: Mask
+    merit: float
+
+
+@dataclass(frozen=True, eq=False)
+class SearchResult:
+    best: Candidate
+    steps: list[Candidate]
+    evaluations: int
+    ranking: list[tuple[int, float]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Selected:
+    """What any way of selecting gives."""
+
+    transform: Transform
+    ranking: list[tuple[int, float]] | None = None
+    """Predictors with their scores, best first."""
+    search: SearchResult | None = None
+
+    @staticmethod
+    def head(ranking: list[tuple[int, float]], count: int, width: int) -> "Selected":
+        """As in WEKA, they go on in rank order, which decides the classifier's ties, unless all `width` are kept."""
+        kept = ints([predictor for predictor, _ in ranking[:count]])
+        return Selected(Kept(np.sort(kept) if len(kept) == width else kept), ranking)
+
+    def uses(self, width: int) -> Mask:
+        """The predictors that are kept, or that the new ones are made from."""
+        return self.transform.uses(width, np.ones(self.transform.width, bool))
+
+
+class Ranking(ABC):
+    """An order of attributes, which serves every size. It need only be worked out as far as it is asked for."""
+
+    @abstractmethod
+    def select(self, top: int | None, threshold: float | None) -> Selected:
+        """With neither limit, as many as the method itself would keep."""
+
+
+class Scores(Ranking):
+    """A score for each predictor. By default those above 0 are kept, and ties stay in file order."""
+
+    def __init__(self, scores: Floats) -> None:
+        self.scores = scores
+        order = np.argsort(-scores.round(13), kind="stable")  # rounding noise must not break a tie
+        self.ranking = list(zip(order.tolist(), scores[order].tolist(), strict=True))
+
+    def select(self, top: int | None, threshold: float | None) -> Selected:
+        if top is None and threshold is None:
+            threshold = 0
+        passing = len(self.scores) if threshold is None else int((self.scores > threshold).sum())
+        return Selected.head(self.ranking, min(passing, top or passing), len(self.scores))
+
+
+class Merit(ABC):
+    """The worth of subsets of one data set's predictors, asked for in batches. Higher is better."""
+
+    most_subsets: int
+    """How many an exhaustive search can try in about ten minutes."""
+
+    @abstractmethod
+    def of(self, subsets: Bits) -> Floats:
+        """Each row is a subset, packed with the first predictor as the lowest bit."""
+
+    @abstractmethod
+    def flipped(self, parent: Mask, flips: Ints) -> Floats:
+        """Of `parent` with each one of `flips` added or removed."""
+
+    def finish(self, subset: Mask, most: int) -> Mask:
+        """The subset to select, given the best that the search found."""
+        return subset

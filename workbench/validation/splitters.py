@@ -1,0 +1,130 @@
+"""The ways to test. Rows carry their groups and times, so these bind an inner search as they bind the outer test."""
+
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from workbench.data.dataset import Attribute
+from workbench.data.examples import Examples
+from workbench.runtime.errors import counted
+from workbench.validation import folds
+from workbench.validation.folds import Fold
+
+
+class Split(Protocol):
+    def of(self, data: Examples) -> tuple[Examples, Examples]:
+        """The training rows and the test rows."""
+
+
+class Splitter(ABC):
+    @abstractmethod
+    def splits(self, data: Examples) -> Sequence[Split]:
+        """Of the first repeat."""
+
+    def each_repeat(self) -> "list[Splitter]":
+        return [self]
+
+    def target_of(self, data: Examples) -> Attribute:
+        """The class as the test rows have it."""
+        return data.target
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shuffling(Splitter):
+    """Repeat r uses the seed `seed + r − 1`."""
+
+    repeats: int = 1
+    seed: int = 1
+
+    def each_repeat(self) -> list[Splitter]:
+        return [replace(self, repeats=1, seed=self.seed + repeat) for repeat in range(self.repeats)]
+
+    def _described(self, method: str) -> str:
+        times = f", {self.repeats} times" if self.repeats > 1 else ""
+        return f"{method}{times}, seed {self.seed}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrossValidation(Shuffling):
+    """Stratified, and grouped if the rows have groups."""
+
+    folds: int = 10
+
+    def __str__(self) -> str:
+        return self._described(f"{self.folds}-fold cross-validation")
+
+    def splits(self, data: Examples) -> list[Fold]:
+        return next(self.deals(data))
+
+    def deals(self, data: Examples) -> Iterator[list[Fold]]:
+        """One cross-validation after another, from one generator."""
+        return folds.shuffled(data, self.folds, self.seed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PercentageSplit(Shuffling):
+    percent: float
+
+    def __str__(self) -> str:
+        return self._described(f"training on {self.percent:g}% of the rows")
+
+    def splits(self, data: Examples) -> list[Fold]:
+        return [folds.percentage_split(data, self.percent, self.seed)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForwardInTime(Splitter):
+    """Each fold tests a stretch of time on the rows before it. With `percent`, the one fold tests the last rows."""
+
+    folds: int = 10
+    percent: float | None = None
+
+    def __str__(self) -> str:
+        if self.percent is None:
+            return f"{counted(self.folds, 'fold')} forward in time"
+        return f"training on the earliest {self.percent:g}% of the rows"
+
+    def splits(self, data: Examples) -> list[Fold]:
+        if self.percent is not None:
+            return folds.forward(data, [self.percent / 100])
+        return folds.forward(data, [stretch / (self.folds + 1) for stretch in range(1, self.folds + 1)])
+
+    def deals(self, data: Examples) -> Iterator[list[Fold]]:
+        return itertools.repeat(self.splits(data))
+
+
+@dataclass(frozen=True, eq=False)
+class TestSet(Splitter):
+    """Train on all rows, and test on others."""
+
+    examples: Examples
+    target: Attribute
+    """The training rows' class, and after its labels those that only the test rows have."""
+
+    def __str__(self) -> str:
+        return f"testing on {self.examples.source.name} ({counted(len(self.examples), 'row')})"
+
+    def splits(self, data: Examples) -> list[Split]:
+        return [self]
+
+    def of(self, data: Examples) -> tuple[Examples, Examples]:
+        return data.usable(), self.examples
+
+    def target_of(self, data: Examples) -> Attribute:
+        return self.target
+
+
+def inner_splitter(data: Examples, count: int, seed: int) -> CrossValidation | ForwardInTime:
+    """How a scheme tests itself on its training rows: forward if they have an order in time and span enough of it."""
+    if data.times is not None and count > 1 and (forward := ForwardInTime(folds=count)).splits(data):
+        return forward
+    return CrossValidation(folds=count, seed=seed)
+
+
+def hold_out(data: Examples, parts: int, seed: int) -> Fold:
+    """Sets one of so many parts of the training rows aside: the latest, if they have an order in time."""
+    if data.times is not None and (latest := folds.forward(data, [1 - 1 / parts])):
+        return latest[0]
+    return next(folds.shuffled(data, parts, seed))[0]

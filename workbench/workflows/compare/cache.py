@@ -1,0 +1,68 @@
+"""Finished scores on disk: a file for each pipeline and data set, named by a hash of all that decides them."""
+
+import hashlib
+import json
+import math
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from workbench import __version__
+from workbench.compose.pipeline import Pipeline
+from workbench.runtime.errors import DataError
+from workbench.runtime.files import PathLike, check_outputs, whole_file
+from workbench.runtime.notices import Notice
+from workbench.workflows.compare.tasks import Benchmark, Scores
+
+
+class Cache:
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder)
+        self._digests: dict[Benchmark, str] = {}
+        self._fold_counts: dict[Benchmark, int] = {}
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise DataError(f"Cannot use {folder} as a cache: {error.strerror}.") from None
+        check_outputs([self.folder / "scores.json"])
+
+    def get(self, benchmark: Benchmark, pipeline: Pipeline) -> Scores | None:
+        """A file that is missing or damaged means that the work is done again."""
+        try:
+            stored = json.loads(self._path(benchmark, pipeline).read_bytes())
+            notices = tuple(Notice(str(each["code"]), str(each["message"])) for each in stored["notices"])
+            scores = Scores([*map(float, stored["by_fold"])], int(stored["tested"]), int(stored["trained"]), notices)
+        except (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
+            return None
+        is_sound = min(scores.tested, scores.trained) > 0 and not any(map(math.isinf, scores.by_fold))
+        return scores if is_sound and len(scores.by_fold) == self._fold_count(benchmark) else None
+
+    def put(self, benchmark: Benchmark, pipeline: Pipeline, scores: Scores) -> None:
+        with whole_file(self._path(benchmark, pipeline)) as stream:
+            stream.write(json.dumps(asdict(scores)).encode())
+
+    def _fold_count(self, benchmark: Benchmark) -> int:
+        if benchmark not in self._fold_counts:
+            repeats = benchmark.splitter.each_repeat()
+            self._fold_counts[benchmark] = sum(len(each.splits(benchmark.data)) for each in repeats)
+        return self._fold_counts[benchmark]
+
+    def _path(self, benchmark: Benchmark, pipeline: Pipeline) -> Path:
+        if benchmark not in self._digests:
+            data = benchmark.data
+            digest = hashlib.sha256(repr((data.source.attributes, data.target, data.source.values.shape)).encode())
+            for array in (data.source.values, data.columns, data.y, data.weights, data.groups, data.times):
+                digest.update(b"none" if array is None else array.data)
+            self._digests[benchmark] = digest.hexdigest()
+        key = [__version__, self._digests[benchmark], repr(benchmark.splitter), str(benchmark.metric)]
+        key += [json.dumps(pipeline.to_json()), *_outside_code(pipeline)]
+        return self.folder / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]}.json"
+
+
+def _outside_code(pipeline: Pipeline) -> list[str]:
+    """The source of the schemes that wb's version does not vouch for."""
+    modules = sorted({type(part).__module__ for part in pipeline.parts()})
+    files = [getattr(sys.modules[name], "__file__", None) for name in modules if not name.startswith("workbench.")]
+    # A scheme typed into a notebook has no file, so its scores are never found again.
+    return [Path(file).read_text("latin-1") if file else os.urandom(16).hex() for file in files]

@@ -1,0 +1,192 @@
+"""The set-up that `select` and `classify` share. Every mistake in it is found before the long work starts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Unpack
+
+from workbench.classifiers.base import Classifier
+from workbench.compose.pipeline import Pipeline
+from workbench.compose.tuning import Tuned, Tuning
+from workbench.data.examples import Examples
+from workbench.files.tables import Data, row_names
+from workbench.problem.problem import DataOptions, Problem, prepare
+from workbench.runtime.arguments import argument
+from workbench.runtime.errors import UsageError
+from workbench.runtime.files import PathLike
+from workbench.runtime.notices import Notice
+from workbench.steps.base import Step
+from workbench.validation.metrics import Metric
+from workbench.validation.splitters import Splitter
+from workbench.workflows.gates import Baseline, Gate, bounds
+from workbench.workflows.resampling import DEFAULT_FOLDS, Resampling, optimism
+
+if TYPE_CHECKING:
+    from workbench.problem.test_file import TestFile
+
+
+class ExperimentOptions(DataOptions, total=False):
+    """The keyword arguments of `plan`."""
+
+    steps: Sequence[str | Step]
+    top: int | None
+    threshold: float | None
+    tune: Sequence[str]
+    metric: str | None
+    folds: int
+    repeats: int
+    seed: int
+    split: float | None
+    test: "Data | None"
+    as_weka: bool
+    minima: Sequence[str]
+    maxima: Sequence[str]
+    baseline: PathLike | None
+    drops: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    problem: Problem
+    pipeline: Pipeline
+    scheme: Pipeline | Tuned
+    """What is tested: the pipeline, or its tuning."""
+    metric: Metric
+    resampling: Resampling
+    as_weka: bool
+    splitter: Splitter | None = None
+    """None where nothing is scored."""
+    test_file: "TestFile | None" = None
+    gates: tuple[Gate, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def is_optimistic(self) -> bool:
+        return bool(self.test_file.overlaps if self.test_file else self.problem.honest_commands)
+
+    @property
+    def method(self) -> str:
+        """How the score is made, in words."""
+        group = None if self.test_file else self.problem.name_of(self.problem.group)
+        return str(self.splitter) if group is None else f"{self.splitter}, grouped by {group}"
+
+    @property
+    def setup(self) -> dict[str, Any]:
+        """What must be equal for two scores to be compared."""
+        target, test, asked = self.problem.examples.target, self.test_file, self.resampling
+        method = "cross-validation" if asked.split is None else "split"
+        return {
+            "method": "test" if test else method,
+            "folds": getattr(self.splitter, "folds", None),
+            "repeats": asked.repeats,
+            "seed": None if test else asked.seed,
+            "split": asked.split,
+            "test": test and test.class_checksum,
+            "test_columns": test and test.column_checksums,
+            "group": self.problem.name_of(self.problem.group),
+            "class": target.name,
+            "labels": sorted(target.labels) if target.has_labels else None,
+        }
+
+    def settle(self) -> tuple[Pipeline, Tuning | None]:
+        """The pipeline for all rows, with any tuned options set."""
+        if isinstance(self.scheme, Pipeline):
+            return self.scheme, None
+        tuning = self.scheme.search(self.problem.learnable)
+        return Pipeline.parse(tuning.winner), tuning
+
+    def row_names(self) -> tuple[str, list[str | None]]:
+        """Of the table that the test rows come from."""
+        if self.test_file is None:
+            return row_names(self.problem.data, self.problem.id)
+        table, name = self.test_file.table, self.problem.name_of(self.problem.id)
+        return row_names(table, table.names.index(name) if name in table.names else None)
+
+
+def plan(
+    data: Data,
+    schemes: dict[str, Any],
+    fallback: Callable[[Examples], Classifier],
+    is_scored: bool,
+    *,
+    steps: Sequence[str | Step] = (),
+    top: int | None = None,
+    threshold: float | None = None,
+    tune: Sequence[str] = (),
+    metric: str | None = None,
+    folds: int = DEFAULT_FOLDS,
+    repeats: int = 1,
+    seed: int = 1,
+    split: float | None = None,
+    test: "Data | None" = None,
+    as_weka: bool = False,
+    minima: Sequence[str] = (),
+    maxima: Sequence[str] = (),
+    baseline: PathLike | None = None,
+    drops: Sequence[str] = (),
+    **options: Unpack[DataOptions],
+) -> Experiment:
+    """`schemes` are a pipeline's evaluator, search and classifier. `fallback` gives a classifier that is None."""
+    needs_score = {"tune": tune, "test": test is not None, "split": split, "minima": minima, "maxima": maxima}
+    for keyword, is_given in (needs_score | {"baseline": baseline}).items():
+        if is_given and not is_scored:
+            raise UsageError(
+                f"{argument(keyword)} needs a score. Add a classifier, as in {argument('classifier', 'nb')}."
+            )
+    if drops and not baseline:
+        raise UsageError(f"{argument('drops')} needs {argument('baseline')}: the JSON report of an earlier run.")
+    resampling, earlier = Resampling(folds, repeats, seed, split), Baseline.read(baseline) if baseline else None
+    parts = {name: each for name, each in schemes.items() if name != "classifier" or each is not None}
+    pipeline = Pipeline(steps=tuple(listed(steps)) or None, **parts).limited(top, threshold)
+    problem = prepare(data, **options)
+    if schemes["classifier"] is None:
+        pipeline = replace(pipeline, classifier=fallback(problem.examples))
+    if as_weka:
+        pipeline = pipeline.as_weka()
+    scheme = _tuned(pipeline, listed(tune), metric, as_weka, {"top": top, "threshold": threshold})
+    scheme.check(problem.learnable)
+    target = problem.examples.target
+    experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka)
+    if not is_scored:
+        return experiment
+    experiment = _with_splitter(experiment) if test is None else _with_test_file(experiment, test)
+    gates, notices = bounds(listed(minima), listed(maxima), target), experiment.notices
+    if earlier:
+        gates += earlier.gates(listed(drops), experiment.metric, experiment.setup, target)
+        notices += earlier.doubts(len(problem.data))
+    return replace(experiment, gates=tuple(gates), notices=notices)
+
+
+def listed(given: Any) -> Sequence[Any]:
+    """One path, table or scheme stands for a list of one."""
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _tuned(
+    pipeline: Pipeline, grid: Sequence[str], metric: str | None, as_weka: bool, limits: dict[str, object]
+) -> Pipeline | Tuned:
+    if not grid:
+        return pipeline
+    tuned = Tuned(base=pipeline, grid=tuple(grid), metric=metric, like_weka=as_weka)
+    for name, limit in limits.items():
+        if limit is not None and tuned.tunes("search", name):
+            raise UsageError(f"{argument(name, limit)} is also tuned. Give it one way.")
+    return tuned
+
+
+def _with_splitter(experiment: Experiment) -> Experiment:
+    splitter, notices = experiment.resampling.splitter_for(experiment.problem)
+    return replace(experiment, splitter=splitter, notices=(*optimism(experiment.problem), *notices))
+
+
+def _with_test_file(experiment: Experiment, source: Data) -> Experiment:
+    from workbench.problem.test_file import TestFile
+
+    asked = experiment.resampling
+    if asked.split is not None or asked.repeats > 1:
+        raise UsageError(
+            f"{argument('test')} cannot go with {argument('split')} or {argument('repeats')}. Choose one way to test."
+        )
+    test = TestFile.read(experiment.problem, source)
+    flattering = (Notice("optimistic", f"This score is optimistic: {each}.") for each in test.overlaps)
+    notices = (*test.notices, *flattering, *asked.unused_folds("test"))
+    return replace(experiment, splitter=test.splitter, test_file=test, notices=notices)
