@@ -1,5 +1,6 @@
 """The command group, and the one place where errors become messages and exit statuses."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -7,7 +8,8 @@ from importlib import import_module
 import click
 
 from workbench import __version__
-from workbench.cli import streams
+from workbench.cli import lack_of_memory, streams
+from workbench.runtime import address_space
 from workbench.runtime.arguments import as_flags
 from workbench.runtime.errors import WorkbenchError, did_you_mean
 
@@ -41,6 +43,8 @@ def wb() -> None:
 
 
 def main(arguments: Sequence[str]) -> int:
+    if "_WB_COMPLETE" in os.environ:
+        import_module("workbench.cli.completion")
     try:
         with streams.showing_progress(), as_flags():
             return int(wb.main(list(arguments) or ["--help"], "wb", standalone_mode=False) or 0)
@@ -54,8 +58,8 @@ def main(arguments: Sequence[str]) -> int:
         streams.say(f"Error: {error}")
         return error.exit_status
     except Exception as error:
-        if isinstance(error, MemoryError) or "can't start new thread" in str(error):
-            streams.say("Error: There is not enough memory. Work on fewer rows or columns, or pass --jobs 1.")
+        if _is_lack_of_memory(error):
+            streams.say(f"Error: {lack_of_memory()}")
         elif isinstance(error, OSError):
             streams.say(f"Error: {error}.")
         else:
@@ -63,3 +67,9 @@ def main(arguments: Sequence[str]) -> int:
             streams.say("This is a bug in wb. Please report it, with the command and the lines above.")
             return BUG
         return WorkbenchError.exit_status
+
+
+def _is_lack_of_memory(error: Exception) -> bool:
+    if isinstance(error, MemoryError) or address_space.is_nearly_full():
+        return True
+    return "can't start new thread" in str(error) or "failed to map segment" in str(error)

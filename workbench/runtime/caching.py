@@ -7,9 +7,7 @@ Value = TypeVar("Value")
 
 
 class cached(Generic[Value]):  # noqa: N801 - a decorator
-    """As `functools.cached_property`, which before Python 3.12 makes the threads of all instances queue for one
-    lock.
-    """
+    """`functools.cached_property` without its lock, which before Python 3.12 is shared by all instances."""
 
     def __init__(self, work: Callable[[Any], Value]) -> None:
         self.work, self.__doc__ = work, work.__doc__

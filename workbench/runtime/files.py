@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -40,7 +40,8 @@ def whole_file(path: PathLike) -> Iterator[BinaryIO]:
 def discard_drafts() -> None:
     """For a process about to end at once, with writes still under way."""
     for draft in _drafts.copy():
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # it may be gone, and Windows cannot delete an open file
+            draft.unlink()
 
 
 def check_outputs(outputs: Iterable[PathLike], inputs: Iterable[PathLike] = ()) -> None:

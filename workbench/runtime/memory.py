@@ -1,19 +1,14 @@
 """How much memory this process may use, so that what cannot fit is refused at once."""
 
 import os
-import resource
-from contextlib import suppress
-from pathlib import Path
 
+from workbench.runtime import address_space, cgroups
 from workbench.runtime.errors import DataError
 
 
 def usable_memory() -> int:
     """The least of the machine's memory, the container's limit and `ulimit -v`, in bytes."""
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), resource.getrlimit(resource.RLIMIT_AS)[0]]
-    with suppress(OSError, ValueError):
-        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return min(limit for limit in limits if limit > 0)
+    return int(min(_installed_memory(), cgroups.memory_limit(), address_space.limit()))
 
 
 def require_memory(size: float, what: str, advice: str) -> None:
@@ -23,3 +18,11 @@ def require_memory(size: float, what: str, advice: str) -> None:
             f"{what} would take {size / 2**20:,.0f} MB, and the limit here is {limit / 2**20:,.0f} MB "
             f"(a quarter of the memory). {advice}"
         )
+
+
+def _installed_memory() -> int:
+    if hasattr(os, "sysconf"):
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    import psutil  # a dependency on Windows only
+
+    return int(psutil.virtual_memory().total)

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from workbench.runtime.errors import LONGEST_MESSAGE, shortened
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -12,6 +14,9 @@ class Notice:
 
     code: str
     message: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "message", shortened(self.message, LONGEST_MESSAGE))
 
 
 class Note(Notice):

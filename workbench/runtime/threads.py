@@ -1,25 +1,22 @@
-"""One thread pool, used at one level at a time: work started from inside a worker stays on that worker."""
+"""One pool of threads for work at every depth: a thread with no fold left to run helps with another fold's trees."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-from workbench.runtime import progress
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+from workbench.runtime import address_space, blas, cgroups, progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
-_abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
-_blas_lock = threading.Lock()
-_blas_users: list[Any] = []
+# The items that the running code is part of, outermost first, each as its batch and its index there.
+_enclosing: ContextVar[tuple[tuple["_Batch", int], ...]] = ContextVar("enclosing", default=())
 
 
 class AbandonedError(Exception):
@@ -27,53 +24,48 @@ class AbandonedError(Exception):
 
 
 def available() -> int:
-    """How many threads work started here may use."""
-    if _abandoned.get() is not None:
-        return 1
-    return _jobs.get() or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    """How many threads the job may use, at all depths together."""
+    return _jobs.get() or usable_cores()
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return math.ceil(min(cores, cgroups.cpu_limit(), address_space.most_threads()))
 
 
 def checkpoint() -> None:
     """Long loops call this, so that an interrupt or another worker's error stops them."""
-    if (abandoned := _abandoned.get()) and abandoned.is_set():
-        raise AbandonedError
+    for batch, index in _enclosing.get():
+        if index >= batch.wanted:
+            raise AbandonedError
+    blas.hold_new_libraries()
 
 
 @contextmanager
 def using(jobs: int | None) -> Iterator[None]:
     """Run a job on this many threads (None: leave it as it is, by default all usable cores)."""
-    token = _jobs.set(jobs or _jobs.get())
+    token = _jobs.set(jobs or available())
     try:
-        with _serial_blas():
+        with blas.on_one_thread():
             yield
     finally:
         _jobs.reset(token)
 
 
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], label: str = "") -> list[Result]:
-    """The results in the order of the items. With a label, the work shows as progress."""
+    """The results in the order of the items, or the error of the first item that fails. `label` names its progress."""
     items = list(items)
     with progress.task(label, len(items)) as task:
-
-        def run(item: Item) -> Result:
+        if len(items) > 1 and available() > 1:
+            enclosing = _enclosing.get()
+            pool = enclosing[0][0].pool if enclosing else _pool(available(), os.getpid())
+            return pool.run(_Batch(pool, work, items, task))
+        results = []
+        for item in items:
             checkpoint()
-            result = work(item)
+            results.append(work(item))
             task.done += 1
-            return result
-
-        if len(items) < 2 or available() == 1:
-            return [run(item) for item in items]
-        abandoned = threading.Event()
-
-        def run_as_worker(item: Item) -> Result:
-            _abandoned.set(abandoned)
-            return run(item)
-
-        context = copy_context()
-        try:
-            return list(_pool(available()).map(lambda item: context.copy().run(run_as_worker, item), items))
-        finally:
-            abandoned.set()
+        return results
 
 
 def blocks(count: int, cost_each: float = 1, least: float = 1e5, most: float = 5e7) -> list[slice]:
@@ -87,30 +79,110 @@ def blocks(count: int, cost_each: float = 1, least: float = 1e5, most: float = 5
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
+class _Batch:
+    """One call of `parallel_map`. Its items start in order, and its counts change only under the pool's lock."""
+
+    def __init__(self, pool: "_Pool", work: Callable[[Any], Any], items: list[Any], task: progress.Progress) -> None:
+        self.pool, self.work, self.items, self.task = pool, work, items, task
+        self.context = copy_context()
+        self.enclosing = _enclosing.get()
+        self.results: list[Any] = [None] * len(items)
+        self.error: BaseException | None = None
+        self.started = 0
+        self.wanted = len(items)  # items from this index on are given up, after an error or an interrupt
+
+    def take(self) -> int:
+        self.started += 1
+        return self.started - 1
+
+    def is_finished(self) -> bool:
+        return self.task.done == self.started >= self.wanted
+
+    def is_part_of(self, other: "_Batch") -> bool:
+        return self is other or any(batch is other for batch, _ in self.enclosing)
+
+    def run_item(self, index: int) -> None:
+        _enclosing.set((*self.enclosing, (self, index)))
+        checkpoint()
+        self.results[index] = self.work(self.items[index])
+
+
+class _Pool:
+    """Idle threads take items from the oldest batch, which has the largest ones.
+
+    A thread that starts a batch of its own works only on that batch, and on those inside it, until it is finished. So
+    every batch has a thread and none can deadlock, and no thread holds the memory of two folds at once.
+    """
+
+    def __init__(self, size: int) -> None:
+        self.unstarted_threads = size
+        self.batches: list[_Batch] = []
+        self.changed = threading.Condition()
+
+    def run(self, batch: _Batch) -> list[Any]:
+        try:
+            if batch.enclosing:
+                first = batch.take()  # before the others can take them all, and leave this thread idle
+                self._offer(batch)
+                self._run_item(batch, first)
+                while self._run_next(within=batch):
+                    pass
+            else:  # the outermost caller stays out of the kernels, to answer Ctrl-C at once
+                self._offer(batch)
+                with self.changed:
+                    self.changed.wait_for(batch.is_finished)
+        finally:
+            with self.changed:
+                batch.wanted = 0
+                self.batches.remove(batch)
+        if batch.error is not None:
+            raise batch.error
+        return batch.results
+
+    def _offer(self, batch: _Batch) -> None:
+        with self.changed:
+            self.batches.append(batch)
+            for _ in range(min(self.unstarted_threads, len(batch.items))):
+                threading.Thread(target=self._serve, name="wb", daemon=True).start()
+                self.unstarted_threads -= 1
+            self.changed.notify_all()
+
+    def _serve(self) -> None:
+        while True:
+            self._run_next(within=None)
+
+    def _run_next(self, within: _Batch | None) -> bool:
+        """Wait for an item and run it. False if `within` is finished instead."""
+        with self.changed:
+            while (batch := self._oldest_with_items(within)) is None:
+                if within and within.is_finished():
+                    return False
+                self.changed.wait()
+            index = batch.take()
+        self._run_item(batch, index)
+        return True
+
+    def _run_item(self, batch: _Batch, index: int) -> None:
+        error = None
+        try:
+            batch.context.copy().run(batch.run_item, index)
+        except BaseException as raised:
+            error = raised
+        with self.changed:
+            if error is not None and index < batch.wanted:
+                batch.error, batch.wanted = error, index
+            batch.task.done += 1
+            if batch.is_finished():
+                self.changed.notify_all()
+
+    def _oldest_with_items(self, within: _Batch | None) -> _Batch | None:
+        for batch in self.batches:
+            if batch.started < batch.wanted and (within is None or batch.is_part_of(within)):
+                return batch
+        return None
+
+
 @cache
-def _pool(threads: int) -> "ThreadPoolExecutor":
-    from concurrent.futures import ThreadPoolExecutor
-
-    return ThreadPoolExecutor(threads, thread_name_prefix="wb")
-
-
-@contextmanager
-def _serial_blas() -> Iterator[None]:
-    """BLAS's own threads would fight with ours, and would let their number change the last digits of a result."""
-    if os.environ.get("OPENBLAS_NUM_THREADS") == "1":
-        yield
-        return
-    from threadpoolctl import threadpool_limits
-
-    with _blas_lock:  # the setting is the whole process's: the first job in changes it, and the last out restores it
-        _blas_users.append(_blas_users[0] if _blas_users else threadpool_limits(1, user_api="blas"))
-    try:
-        yield
-    finally:
-        with _blas_lock:
-            limits = _blas_users.pop()
-            if not _blas_users:
-                limits.restore_original_limits()
-
-
-os.register_at_fork(after_in_child=_pool.cache_clear)
+def _pool(size: int, process: int) -> _Pool:
+    """A forked process inherits no threads, so each has pools of its own."""
+    return _Pool(size)
