@@ -12,7 +12,7 @@ import click
 
 from workbench.cli.main import COMMANDS, wb
 from workbench.report.catalogue import describe
-from workbench.report.render.markup import render_markdown
+from workbench.report.render.markdown import render_blocks
 from workbench.schemes.registry import SCHEMES
 
 DOCS = Path(__file__).resolve().parent
@@ -44,7 +44,7 @@ def schemes() -> str:
     pages = [f"# Schemes\n\n{GENERATED}\n{GRAMMAR}"]
     for role, title in (("evaluator", "Evaluators"), ("search", "Searches"), ("classifier", "Classifiers")):
         pages.append(f"## {title}\n")
-        pages += [f"### {each.name}\n\n{render_markdown(describe(each))}" for each in SCHEMES if each.role == role]
+        pages += [f"### {each.name}\n\n{render_blocks(describe(each))}" for each in SCHEMES if each.role == role]
     return "\n".join(pages)
 
 

@@ -87,7 +87,7 @@ def test_save_and_predict():
     assert wb("predict", "m.wb", "new.csv", "--id", "loan").out.splitlines() == [
         "loan,predicted,p_no,p_yes",
         "1.50,yes,0,1",
-        "=A1,no,1,0",
+        '"\'=A1",no,1,0',
         "12345678901234567890,no,0.6,0.4",
     ]
     held = list(csv.DictReader(io.StringIO(Path("held.csv").read_text())))

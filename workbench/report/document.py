@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from workbench.runtime.errors import UsageError
-from workbench.runtime.notices import Notice
+from workbench.runtime.notices import Note, Notice
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -49,9 +49,12 @@ class Table:
         return Table(listing.title, listing.header, listing.rows, most_rows=200)
 
     def without_bars(self) -> "Table":
-        kept = [i for i in range(len(self.header)) if not (self.rows and isinstance(self.rows[0][i], Bar))]
+        kept = [i for i in range(len(self.header)) if not self.is_bar(i)]
         rows = [[row[i] for i in kept] for row in self.rows] if len(kept) < len(self.header) else self.rows
         return Table(self.title, [self.header[i] for i in kept], rows, self.note, self.most_rows)
+
+    def is_bar(self, column: int) -> bool:
+        return bool(self.rows) and isinstance(self.rows[0][column], Bar)
 
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], int | float | Figure) for row in self.rows[:50])
@@ -63,7 +66,7 @@ Block = str | Table
 class Report(ABC):
     warnings: Sequence[Notice] = ()
     verbatim = False
-    """Whether its CSV is data for programs, whose text must not be guarded against spreadsheets."""
+    """Whether its CSV keeps line breaks and other control characters, so that its rows still join the data's."""
 
     @abstractmethod
     def json(self) -> dict[str, Any]: ...
@@ -71,6 +74,13 @@ class Report(ABC):
     @abstractmethod
     def blocks(self) -> list[Block]:
         """Sentences and tables, for people."""
+
+    def blocks_with(self, notices: Sequence[Notice]) -> list[Block]:
+        """The blocks, with these notices above the first table."""
+        blocks = self.blocks()
+        first_table = next((i for i, block in enumerate(blocks) if isinstance(block, Table)), len(blocks))
+        sentences = [each.message if isinstance(each, Note) else f"Warning: {each.message}" for each in notices]
+        return [*blocks[:first_table], *sentences, *blocks[first_table:]]
 
     def sheet(self) -> Table:
         """The one table that CSV holds."""
@@ -86,7 +96,8 @@ def number(value: float, digits: int = 4) -> str:
         return "-"
     if value and not 10**-digits <= abs(value) < 1e9:
         return f"{value:.3g}"
-    return f"{value + 0.0:.{digits if abs(value) < 100 else 2}f}"
+    decimals = digits if abs(value) < 100 else 2
+    return f"{value:z.{decimals}f}"
 
 
 def fixed(value: float, digits: int) -> Figure:
@@ -110,13 +121,16 @@ def bars(values: Sequence[float]) -> list[Bar]:
 def text_of(cell: Cell) -> str:
     """On one line, with nothing that a terminal would act on."""
     if isinstance(cell, str):
-        return (
-            cell
-            if cell.isprintable()
-            else "".join(
-                sign if sign.isprintable() or sign in "\xa0\u200c\u200d\u3000" else repr(sign)[1:-1] for sign in cell
-            )
-        )
+        return cell if cell.isprintable() else "".join(map(_visible, cell))
     if isinstance(cell, Figure):
         return cell.text
-    return "" if cell is None else number(cell) if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return number(cell)
+    return "" if cell is None else str(cell)
+
+
+def _visible(sign: str) -> str:
+    """A control character as Python spells it. The spaces and joiners of ordinary writing stay."""
+    if sign.isprintable() or sign in "\xa0\u200c\u200d\u3000":
+        return sign
+    return repr(sign)[1:-1]

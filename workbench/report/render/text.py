@@ -9,17 +9,22 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from workbench.report.document import Bar, Block, Cell, Table, text_of
+from workbench.report.document import Bar, Cell, Report, Table, text_of
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted
+from workbench.runtime.notices import Note
 
 _BAR_WIDTH, _GAP, _NARROWEST_TEXT, _MOST_PANELS = 16, 2, 14, 3
 _RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
 
 
-def render_text(blocks: Sequence[Block], width: int = 80, colour: bool = False, whole: bool = False) -> str:
-    """Unless `whole`, long and wide tables are cut."""
+def render(report: Report, width: int = 80, colour: bool = False, whole: bool = True) -> str:
+    """Unless `whole`, long and wide tables are cut. Warnings are left out, since they go to standard error."""
+    blocks = report.blocks_with([each for each in report.warnings if isinstance(each, Note)])
     out = io.StringIO()
-    console = Console(file=out, width=width, force_terminal=colour, color_system="standard" if colour else None)
+    console = Console(
+        file=out, width=width, force_terminal=colour, color_system="standard" if colour else None, legacy_windows=False
+    )
     for block, before in zip(blocks, [None, *blocks], strict=False):
         if before is not None and (isinstance(block, Table) or isinstance(before, Table)):
             console.print()
@@ -32,22 +37,27 @@ def render_text(blocks: Sequence[Block], width: int = 80, colour: bool = False, 
 
 def _print_table(console: Console, table: Table, whole: bool) -> None:
     rows = table.rows if whole or len(table.rows) <= table.most_rows + 2 else table.rows[: table.most_rows]
-    hidden = [counted(len(table.rows) - len(rows), "more row")] * (len(rows) < len(table.rows))
+    hidden = []
+    if len(rows) < len(table.rows):
+        hidden.append(counted(len(table.rows) - len(rows), "more row"))
     if table.title:
         console.print(Text(text_of(table.title), "bold"))
     if not table.header:
         console.file.write("".join(text_of(row[0]) + "\n" for row in rows))
     else:
         cells, widths = _measured(table.header, rows, _BAR_WIDTH)
-        if (excess := sum(widths) + _GAP * (len(widths) - 1) - console.width) > 0:  # bars give way before names do
+        if (excess := _span(widths) - console.width) > 0:  # bars give way before names do
             cells, widths = _measured(table.header, rows, max(_BAR_WIDTH - excess, 4))
+        widths = _narrowed(table, widths, console.width)
         panels = list(_panels(table, widths, console.width))
         for columns in panels if whole else panels[:_MOST_PANELS]:
-            console.print(*[""] * (columns is not panels[0]), _grid(table, cells, columns, widths))
+            if columns is not panels[0]:
+                console.print()
+            console.print(_grid(table, cells, columns, widths))
         if not whole and panels[_MOST_PANELS:]:
             hidden.append(counted(sum(len(columns) - 1 for columns in panels[_MOST_PANELS:]), "more column"))
     if hidden:
-        console.print(Text(f"... {' and '.join(hidden)}; --all shows everything.", "dim"))
+        console.print(Text(f"... {' and '.join(hidden)}; {argument('all')} shows everything.", "dim"))
     if table.note:
         console.print(Text(text_of(table.note), "dim"))
 
@@ -64,21 +74,23 @@ def _shown(cell: Cell, bar: int) -> str:
     return "█" * full + " ▏▎▍▌▋▊▉"[eighths].strip()
 
 
+def _span(widths: list[int]) -> int:
+    return sum(widths) + _GAP * (len(widths) - 1)
+
+
+def _narrowed(table: Table, widths: list[int], room: int) -> list[int]:
+    """Fold the widest text until the table fits. If it never would, leave room for any two columns side by side."""
+    foldable = [i for i in range(len(widths)) if not table.is_numeric(i) and not table.is_bar(i)]
+    if _span(widths) - room > sum(max(widths[i] - _NARROWEST_TEXT, 0) for i in foldable):
+        return [min(width, room // 2 - _GAP) for width in widths]
+    widths = [min(width, room) for width in widths]
+    while _span(widths) > room:
+        widths[max(foldable, key=lambda i: widths[i])] -= 1
+    return widths
+
+
 def _panels(table: Table, widths: list[int], room: int) -> Iterator[list[int]]:
-    """Narrow the text columns, in place, to fit. If that is not enough, deal the columns out, repeating the first."""
-    foldable = [
-        i
-        for i in range(len(widths))
-        if not table.is_numeric(i) and not (table.rows and isinstance(table.rows[0][i], Bar))
-    ]
-    excess = sum(widths) + _GAP * (len(widths) - 1) - room
-    if excess > sum(max(widths[i] - _NARROWEST_TEXT, 0) for i in foldable):
-        widths[:] = [min(width, room // 2 - _GAP) for width in widths]
-    else:
-        for i in foldable:
-            widths[i] = min(widths[i], room)
-        while sum(widths) + _GAP * (len(widths) - 1) > room:
-            widths[max(foldable, key=widths.__getitem__)] -= 1
+    """The columns in groups that fit the room, each led by the first column."""
     panel = [0]
     for column in range(1, len(widths)):
         # A column with no heading belongs to the one before it.
@@ -101,7 +113,7 @@ def _grid(table: Table, cells: list[list[str]], columns: list[int], widths: list
         border_style="dim",
     )
     for i in columns:
-        style = "cyan" if table.rows and isinstance(table.rows[0][i], Bar) else None
+        style = "cyan" if table.is_bar(i) else None
         grid.add_column(
             Text(text_of(table.header[i])),
             justify="right" if table.is_numeric(i) else "left",

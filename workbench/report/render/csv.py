@@ -1,0 +1,44 @@
+"""A report's main table as CSV, at full precision, and safe to open in a spreadsheet."""
+
+import re
+from functools import cache
+
+from workbench.data.texts import number_text
+from workbench.files.writing import csv_cell
+from workbench.report.document import Cell, Figure, Report, text_of
+
+_STARTS_A_FORMULA = re.compile(r"\s*[-=+@]")
+_HAS_NOTHING_TO_RUN = re.compile(
+    r"""
+      [-=+@]+                               # signs alone, such as the grades + and --
+    | [-+] [\d.,\ ]+ ([eE][-+]?\d+)? %?     # a number, or a telephone number
+    | @ [\w.]+                              # a user's name
+    """,
+    re.VERBOSE,
+)
+
+
+def render(report: Report) -> str:
+    @cache
+    def spell_text(text: str) -> str:
+        return text_cell(text if report.verbatim else text_of(text))
+
+    def spell(cell: Cell) -> str:
+        value = cell.value if isinstance(cell, Figure) else cell
+        if isinstance(value, str):
+            return spell_text(value)
+        if isinstance(value, int | float) and value == value:
+            return number_text(value)
+        return ""
+
+    table = report.sheet().without_bars()
+    return "".join(",".join(map(spell, row)) + "\n" for row in (table.header, *table.rows))
+
+
+def text_cell(text: str | None) -> str:
+    """Text for any CSV report. If a spreadsheet could run it as a formula, it gets an apostrophe in front."""
+    if not text:
+        return ""
+    if _STARTS_A_FORMULA.match(text) and not _HAS_NOTHING_TO_RUN.fullmatch(text.strip()):
+        text = "'" + text
+    return csv_cell(text)
