@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.analysis.proximity import Proximity
 from workbench.data.texts import number_text, number_texts
-from workbench.files.writing import csv_cell
 from workbench.report import evaluation
 from workbench.report.document import Block, Report, Table, bars
+from workbench.report.render.csv import text_cell
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks
 from workbench.workflows.forest import ForestAnalysis
@@ -61,9 +61,9 @@ class ForestReport(Report):
 
 def proximity_csv(proximity: Proximity, nearest: int | None) -> Iterator[str]:
     """The full matrix, a few rows at a time; or a line for each of every row's nearest."""
-    names = ["" if name is None else csv_cell(name) for name in proximity.names]
+    names = [text_cell(name) for name in proximity.names]
     if nearest:
-        yield f"{csv_cell(proximity.heading)},rank,neighbour,proximity\n"
+        yield f"{text_cell(proximity.heading)},rank,neighbour,proximity\n"
         for name, *row in zip(names, *proximity.nearest(nearest), strict=True):
             pairs = enumerate(zip(*(each.tolist() for each in row), strict=True), 1)
             yield "".join(
@@ -71,7 +71,7 @@ def proximity_csv(proximity: Proximity, nearest: int | None) -> Iterator[str]:
             )
         return
     require_memory(8 * len(names) ** 2, "The full proximity matrix", "Ask for each row's --nearest few.")
-    yield ",".join([csv_cell(proximity.heading), *names]) + "\n"
+    yield ",".join([text_cell(proximity.heading), *names]) + "\n"
     for rows in blocks(len(names), len(names), 2e6, 2e6):
         for name, shares in zip(names[rows], proximity.matrix(rows), strict=True):
             yield ",".join([name, *number_texts(shares, "")]) + "\n"
