@@ -23,6 +23,7 @@ def test_figures_worked_by_hand():
     assert found.roc_area == pytest.approx([5.5 / 6, 5.5 / 6])
     assert found.prc_area == pytest.approx([2 / 3 + 0.75 / 3, 0.5 + 1 / 3])
     assert (found.mae, found.rmse) == pytest.approx((0.34, (0.73 / 5) ** 0.5))
+    assert found.log_loss == pytest.approx(-np.log(0.9 * 0.6 * 0.4 * 0.6 * 0.8) / 5)
     assert found.relative_absolute_error == pytest.approx(0.34 / (17 / 35))
 
 

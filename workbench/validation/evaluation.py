@@ -16,6 +16,7 @@ from workbench.runtime.threads import parallel_map
 FEWEST_IN_FOLD = 3
 """In folds with fewer rows than this, a fold's own score says next to nothing."""
 
+_LEAST_PROBABILITY = 1e-15  # so that one confident mistake does not make the log loss infinite
 _BY_ROW = ("rows", "units", "actual", "weights", "predicted")
 
 
@@ -202,6 +203,15 @@ class Evaluation:
     @property
     def prc_area(self) -> Floats:
         return self._areas[1]
+
+    @cached
+    def surprises(self) -> Floats:
+        """For each row, minus the natural logarithm of the probability that its class was given."""
+        return -np.log(np.maximum(self.predicted[np.arange(len(self.actual)), self.classes], _LEAST_PROBABILITY))
+
+    @property
+    def log_loss(self) -> float:
+        return float(self.surprises @ self.weights / self.total)
 
     @property
     def mae(self) -> float:

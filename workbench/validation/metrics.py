@@ -8,7 +8,8 @@ from workbench.validation.evaluation import Evaluation
 
 RELATIVE_ERRORS = ("relative_absolute_error", "root_relative_squared_error")
 ERRORS = ("mae", "rmse", *RELATIVE_ERRORS)
-NOMINAL = ("accuracy", "kappa", "macro_f1", "balanced_accuracy", "auc", *ERRORS)
+LOSSES = ("log_loss", *ERRORS)
+NOMINAL = ("accuracy", "kappa", "macro_f1", "balanced_accuracy", "auc", *LOSSES)
 NUMERIC = ("correlation", *ERRORS)
 PER_CLASS = ("precision", "recall", "f1", "mcc", "roc_area", "prc_area")
 
@@ -53,10 +54,16 @@ class Metric:
         """Whether it judges how the rows are ranked."""
         return self.name in ("auc", "roc_area", "prc_area")
 
+    def is_fraction(self, target: Attribute) -> bool:
+        """Whether it has no unit, so that people may think of it as a percentage."""
+        if self.name in ("mae", "rmse"):
+            return target.has_labels
+        return self.name != "log_loss"
+
     @property
     def sign(self) -> int:
         """1 if higher is better, -1 if lower is."""
-        return -1 if self.name in ERRORS else 1
+        return -1 if self.name in LOSSES else 1
 
     def of(self, evaluation: Evaluation) -> float:
         """A per-class figure without a label is the average by class weight."""

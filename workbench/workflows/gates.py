@@ -112,7 +112,7 @@ class Baseline:
 
 
 def _refuse_percentage(metric: Metric, number: float, target: Attribute) -> None:
-    if target.has_labels or metric.name not in ("mae", "rmse"):
+    if metric.is_fraction(target):
         raise UsageError(f"{metric} is a fraction, not a percentage such as {number:g}. Did you mean {number / 100:g}?")
 
 
