@@ -12,7 +12,7 @@ from workbench.runtime.notices import Note, Notice
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
-    from workbench.classifiers.base import Listing
+    from workbench.data.stored import Listing
 
 
 @dataclass(frozen=True, slots=True)

@@ -117,7 +117,9 @@ class _Pool:
     def __init__(self, size: int) -> None:
         self.unstarted_threads = size
         self.batches: list[_Batch] = []
-        self.changed = threading.Condition()
+        self.lock = threading.Lock()
+        self.idle = threading.Condition(self.lock)  # where threads wait for any item
+        self.owners = threading.Condition(self.lock)  # and where they wait for a batch of their own
 
     def run(self, batch: _Batch) -> list[Any]:
         try:
@@ -129,10 +131,10 @@ class _Pool:
                     pass
             else:  # the outermost caller stays out of the kernels, to answer Ctrl-C at once
                 self._offer(batch)
-                with self.changed:
-                    self.changed.wait_for(batch.is_finished)
+                with self.lock:
+                    self.owners.wait_for(batch.is_finished)
         finally:
-            with self.changed:
+            with self.lock:
                 batch.wanted = 0
                 self.batches.remove(batch)
         if batch.error is not None:
@@ -140,12 +142,13 @@ class _Pool:
         return batch.results
 
     def _offer(self, batch: _Batch) -> None:
-        with self.changed:
+        with self.lock:
             self.batches.append(batch)
             for _ in range(min(self.unstarted_threads, len(batch.items))):
                 threading.Thread(target=self._serve, name="wb", daemon=True).start()
                 self.unstarted_threads -= 1
-            self.changed.notify_all()
+            self.idle.notify(len(batch.items))
+            self.owners.notify_all()
 
     def _serve(self) -> None:
         while True:
@@ -153,11 +156,14 @@ class _Pool:
 
     def _run_next(self, within: _Batch | None) -> bool:
         """Wait for an item and run it. False if `within` is finished instead."""
-        with self.changed:
+        with self.lock:
             while (batch := self._oldest_with_items(within)) is None:
-                if within and within.is_finished():
+                if within is None:
+                    self.idle.wait()
+                elif within.is_finished():
                     return False
-                self.changed.wait()
+                else:
+                    self.owners.wait()
             index = batch.take()
         self._run_item(batch, index)
         return True
@@ -168,12 +174,12 @@ class _Pool:
             batch.context.copy().run(batch.run_item, index)
         except BaseException as raised:
             error = raised
-        with self.changed:
+        with self.lock:
             if error is not None and index < batch.wanted:
                 batch.error, batch.wanted = error, index
             batch.task.done += 1
             if batch.is_finished():
-                self.changed.notify_all()
+                self.owners.notify_all()
 
     def _oldest_with_items(self, within: _Batch | None) -> _Batch | None:
         for batch in self.batches:
