@@ -13,6 +13,8 @@ from setuptools.command.build_ext import build_ext
 # No fused multiply-add and no fast-math: ties must fall the same way on every CPU.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
 CHECKED = bool(os.environ.get("WB_BOUNDS_CHECKS"))
+BUILD_DIR = "build/checked" if CHECKED else "build/cython"
+SHARED = "workbench.kernels._shared"  # Cython's own support code, so that each kernel need not compile and load a copy
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": CHECKED,
@@ -23,7 +25,7 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 # Kernels that gain from wide vectors are built once more for each level; the package picks one on import.
-VECTORISED = {"bayes", "cells", "cfs", "neighbours", "svm"}
+VECTORISED = {"bayes", "cfs", "criterion", "entropy", "neighbours", "sorting", "svm"}
 LEVELS = {
     "x86_v3": ["-march=x86-64-v3"],
     "x86_v4": ["-march=x86-64-v4", "-mprefer-vector-width=512"],
@@ -31,17 +33,29 @@ LEVELS = {
 
 
 def kernels() -> list[Extension]:
-    sources = sorted(Path("workbench/kernels").glob("[!_]*.py"))
-    plain = [Extension(f"workbench.kernels.{path.stem}", [str(path)], extra_compile_args=FLAGS) for path in sources]
+    plain = [
+        Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=FLAGS)
+        for path in sorted(Path("workbench/kernels").rglob("[!_]*.py"))
+    ]
+    shared = Extension(SHARED, ["_shared.c"], extra_compile_args=FLAGS)
     built = cythonize(
-        plain, build_dir="build/checked" if CHECKED else "build/cython", compiler_directives=DIRECTIVES, quiet=True
+        [*plain, shared],
+        build_dir=BUILD_DIR,
+        compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=SHARED,
+        quiet=True,
     )
-    for source in [Path(each.sources[0]) for each in built if platform.machine() == "x86_64"]:
-        for level, flags in LEVELS.items() if source.stem in VECTORISED else ():
-            copy = shutil.copy2(source, source.with_stem(f"{source.stem}_{level}"))  # for an object file of its own
-            name = f"workbench.kernels.{level}.{source.stem}"
-            built.append(Extension(name, [str(copy)], extra_compile_args=FLAGS + flags))
-    return built
+    if platform.machine() != "x86_64":
+        return built
+    vectorised = [kernel for kernel in built if kernel.name.rpartition(".")[2] in VECTORISED]
+    return built + [at_level(kernel, level) for kernel in vectorised for level in LEVELS]
+
+
+def at_level(kernel: Extension, level: str) -> Extension:
+    package, _, name = kernel.name.rpartition(".")
+    source = Path(kernel.sources[0])
+    copy = shutil.copy2(source, source.with_stem(f"{name}_{level}"))  # for an object file of its own
+    return Extension(f"{package}.{level}.{name}", [str(copy)], extra_compile_args=FLAGS + LEVELS[level])
 
 
 class BuildInPlace(build_ext):

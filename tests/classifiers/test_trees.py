@@ -90,3 +90,11 @@ def test_graphviz_keeps_labels_as_text():
         '  n0 -> n1 [label="= say \\"hi\\""];',
         '  n0 -> n2 [label="= a\\\\b"];',
     ]
+
+
+def test_a_drawing_spells_out_control_characters():
+    data = examples(**{"a\x1b[2J\r\x00": ["p\nq", 'r\t"\x9b\\'] * 3, "y": ["é\x07", "no"] * 3})
+    drawing = Classifier.parse("j48").fit(data).graphviz(data.attributes, data.target)
+    assert drawing.replace("\n", "").isprintable()
+    for label in (r"a\\x1b[2J\\r\\x00", r"= p\nq", r"= r\\t\"\\x9b\\", r"é\\x07 (3)"):
+        assert f'label="{label}"' in drawing

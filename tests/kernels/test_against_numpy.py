@@ -1,21 +1,18 @@
 """Each kernel beside the obvious way to do the same."""
 
-import importlib.util
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import examples, mixed
 from scipy import stats
 
-from workbench import kernels
 from workbench.classifiers.bayes import NaiveBayes
 from workbench.classifiers.knn import Knn
 from workbench.classifiers.trees.reptree import RepTree
 from workbench.data.examples import Examples
 from workbench.numerics.discretise import discretise
-from workbench.numerics.distances import Ranges, Sketch, space, term_kinds
+from workbench.numerics.distances import Ranges, RoughPoints, space, term_kinds
 
 seeds = pytest.mark.parametrize("seed", range(8))
 
@@ -125,21 +122,6 @@ def test_naive_bayes_does_not_underflow_on_thousands_of_attributes():
     assert NaiveBayes().fit(data).predict(test)[0] == pytest.approx([0.25, 0.75])
 
 
-def test_the_baseline_build_of_a_vectorised_kernel_gives_the_same_digits():
-    (path,) = Path(kernels.__file__).parent.glob(f"neighbours{importlib.machinery.EXTENSION_SUFFIXES[0]}")
-    spec = importlib.util.spec_from_file_location("baseline.neighbours", path)
-    baseline = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(baseline)
-    from workbench.kernels import neighbours
-
-    tiles, queries = np.random.default_rng(0).random((3, 7, 64)), np.random.default_rng(1).random((5, 7))
-    found = [
-        each.Space(tiles, 192, np.zeros(7, np.int32), np.ones(7), True).distances(queries)
-        for each in (baseline, neighbours)
-    ]
-    assert np.array_equal(*found)
-
-
 def assert_two_nearest_are_found(x, y):
     data = examples(**{f"x{i}": column for i, column in enumerate(x)}, y=y)
     train, test = data.take(slice(400)), data.take(slice(400, None))
@@ -157,7 +139,7 @@ def test_rough_bounds_lose_no_tied_neighbour(seed):
     assert_two_nearest_are_found(x, random.normal(size=500))
 
 
-@pytest.mark.parametrize("width", [1, 4, Sketch.WIDEST])
+@pytest.mark.parametrize("width", [1, 4, RoughPoints.WIDEST])
 @pytest.mark.parametrize("spread", [1, 1e-4, 1e-25])
 @pytest.mark.parametrize("farthest", [1e7, 1e14, 1e40])
 def test_rough_bounds_lose_no_neighbour_in_a_tight_cluster(width, spread, farthest):

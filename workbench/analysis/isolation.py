@@ -9,8 +9,8 @@ from workbench.classifiers.trees.tree import Tree
 from workbench.data.arrays import Floats, Ints, ints
 from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
-from workbench.kernels.isolate import isolate
-from workbench.kernels.sample import ENTRY
+from workbench.kernels.trees.isolate import isolate
+from workbench.kernels.trees.sample import ENTRY
 from workbench.runtime import threads
 
 _MOST_CAUSES = 3

@@ -9,7 +9,7 @@ from workbench.classifiers.bagging import Bag
 from workbench.classifiers.trees.tree import Tree
 from workbench.data.arrays import Floats, Ints, ints
 from workbench.data.examples import Examples
-from workbench.kernels.proximity import nearest
+from workbench.kernels.trees.proximity import nearest
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map
 

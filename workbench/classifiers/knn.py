@@ -10,7 +10,7 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import MAY_HAVE_GAPS, Listing, require
 from workbench.kernels.neighbours import WEIGHTINGS
-from workbench.numerics.distances import Ranges, Sketch, query_blocks, space, term_kinds
+from workbench.numerics.distances import Ranges, RoughPoints, query_blocks, space, term_kinds
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import parallel_map
@@ -18,6 +18,7 @@ from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import Prediction, prior
 
 _NO_FLIPS = (np.empty(0, np.int32), np.empty(0))
+_MANY_ROWS = 20_000  # from here, sorting the queries costs next to nothing beside searching for them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,16 +47,17 @@ class Knn(Classifier):
         )
 
     def fit(self, data: Examples) -> "Neighbours":
-        return Neighbours(
-            data.matrix(), data.arities, data.y, data.weights, prior(data), self.k, self.weighting, self.ranges_grow
-        )
+        rows = (data.matrix(), data.arities, data.y, data.weights)
+        return Neighbours(*rows, prior(data), self.k, self.weighting, self.ranges_grow, nearest_first=True)
 
     @classmethod
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
         """One search for neighbours serves every k and weighting."""
         if len({variant.ranges_grow for variant in variants}) > 1:
             return super().predict_each(variants, train, test)
-        return [Prediction(each) for each in variants[0].fit(train).predict_by(_rules(variants), test)]
+        return [
+            Prediction(each) for each in variants[0].fit(train).predict_by(_rules(variants, nearest_first=True), test)
+        ]
 
     def wrapper_fold(self, train: Examples, test: Examples) -> WrapperFold:
         return WrapperFold(self, train, test) if self.ranges_grow else KnnFold(self, train, test)
@@ -71,21 +73,23 @@ class Neighbours(Model):
     k: int
     weighting: str
     ranges_grow: bool
+    nearest_first: bool = False
+    """Add weighted votes in order of distance, so that classes with equally far neighbours tie exactly, as in WEKA."""
 
     def predict(self, data: Examples) -> Floats:
-        return np.asarray(self.predict_by(_rules([self]), data)[0])
+        return np.asarray(self.predict_by(_rules([self], self.nearest_first), data)[0])
 
     def predict_by(self, rules: Ints, data: Examples) -> Floats:
         """`[rule, row, output]`."""
         x, ranges = data.matrix(), Ranges.of(self.x, self.arities)
         if not self.ranges_grow or not len(data):
-            return Poll(self, ranges, data.is_regression).predict(x, rules)
+            return Voters(self, ranges, data.is_regression).predict(x, rules)
         lows = np.fmin(np.fmin.accumulate(x, axis=1).T, ranges.low)
         highs = np.fmax(np.fmax.accumulate(x, axis=1).T, ranges.high)
         limits = np.nan_to_num(np.hstack([lows, highs])[:, np.tile(self.arities == 0, 2)])
         starts = [0, *(np.flatnonzero((limits[1:] != limits[:-1]).any(axis=1)) + 1).tolist()]
         parts = [
-            Poll(self, replace(ranges, low=lows[start], high=highs[start]), data.is_regression).predict(
+            Voters(self, replace(ranges, low=lows[start], high=highs[start]), data.is_regression).predict(
                 x[:, start:stop], rules
             )
             for start, stop in zip(starts, [*starts[1:], len(data)], strict=True)
@@ -103,32 +107,46 @@ class Neighbours(Model):
         require(outputs == 1 or ((self.y >= 0) & (self.y < outputs)).all())
 
 
-class Poll:
+class Voters:
     """A model's rows, ready to vote on queries."""
 
-    def __init__(self, model: Neighbours, ranges: Ranges, is_regression: bool, sketched: bool = True) -> None:
+    def __init__(self, model: Neighbours, ranges: Ranges, is_regression: bool, rough: bool = True) -> None:
         self.model, self.ranges, self.is_regression = model, ranges, is_regression
         points = ranges.points(model.x)
         kinds = term_kinds(points, ranges.is_nominal)
         self.space = space(points, kinds, np.ones(len(model.x)), squared=True)
-        self.sketch = Sketch(points) if sketched and not ranges.is_nominal.any() and Sketch.can_hold(points) else None
+        self.rough = None
+        if rough and not ranges.is_nominal.any() and RoughPoints.can_hold(points):
+            self.rough = RoughPoints(points)
         self.ballots = np.column_stack([np.zeros_like(model.y), np.ones_like(model.y), model.weights])
-        if is_regression or len(model.prior) > 1:
-            self.ballots[:, int(is_regression)] = model.y
+        if is_regression:  # a ballot is (output, amount, weight)
+            self.ballots[:, 1] = model.y
+        elif len(model.prior) > 1:
+            self.ballots[:, 0] = model.y
 
     def predict(self, x: Floats, rules: Ints) -> Floats:
-        queries, everything = self.ranges.points(x), np.arange(len(x), dtype=np.int32)
+        """`[rule, row, output]`."""
+        queries = self.ranges.points(x)
+        if len(self.ballots) < _MANY_ROWS or not queries.size:
+            return self._predict(queries, rules)
+        # Copies have thousands of tied neighbours, which no bound rules out. One search serves them all.
+        as_bytes = queries.view(f"V{queries[0].nbytes}").ravel()
+        _, firsts, copy_of = np.unique(as_bytes, return_index=True, return_inverse=True)
+        return self._predict(queries[firsts], rules)[:, copy_of]
+
+    def _predict(self, queries: Floats, rules: Ints) -> Floats:
+        everything = np.arange(queries.shape[1], dtype=np.int32)
 
         def of_block(rows: slice) -> Floats:
             votes = self.blank(len(rules), len(queries[rows]))
-            if self.sketch and Sketch.can_hold(queries[rows]):
-                bounds, slack = self.sketch.bounds(queries[rows])
+            if self.rough and RoughPoints.can_hold(queries[rows]):
+                bounds, slack = self.rough.bounds(queries[rows])
             else:
                 bounds, slack = self.space.bounds(queries[rows], everything, *_NO_FLIPS)[0], self.slack(queries[rows])
             self.space.vote(queries[rows], everything, bounds, slack, self.ballots, rules, votes)
             return votes
 
-        parts = parallel_map(of_block, query_blocks(len(queries), len(self.ballots), len(x)))
+        parts = parallel_map(of_block, query_blocks(len(queries), len(self.ballots), len(everything)))
         return self.count(np.concatenate([self.blank(len(rules), 0), *parts], axis=1))
 
     def slack(self, queries: Floats) -> Floats:
@@ -136,11 +154,10 @@ class Poll:
         sizes = np.where(self.ranges.is_nominal, 0, np.fmax(np.abs(queries), 0))
         return np.asarray(1e-12 * ((sizes + 1) ** 2).sum(axis=1))
 
-    def blank(self, polls: int, queries: int) -> Floats:
+    def blank(self, rules: int, queries: int) -> Floats:
         """Every class starts with 1/n of a vote. The last output is the total."""
-        votes = np.full(
-            (polls, queries, len(self.model.prior) + 1), 0 if self.is_regression else 1 / len(self.ballots), float
-        )
+        start = 0.0 if self.is_regression else 1 / len(self.ballots)
+        votes = np.full((rules, queries, len(self.model.prior) + 1), start)
         votes[..., -1] *= len(self.model.prior)
         return votes
 
@@ -155,18 +172,18 @@ class KnnFold(WrapperFold):
     def __init__(self, classifier: Knn, train: Examples, test: Examples) -> None:
         super().__init__(classifier, train, test)
         model = classifier.fit(train)
-        self.poll = Poll(model, Ranges.of(model.x, model.arities), train.is_regression, sketched=False)
-        self.rule = _rules([model])
-        self.queries = self.poll.ranges.points(test.matrix())
-        self.slack = self.poll.slack(self.queries)
+        self.voters = Voters(model, Ranges.of(model.x, model.arities), train.is_regression, rough=False)
+        self.rule = _rules([model], model.nearest_first)
+        self.queries = self.voters.ranges.points(test.matrix())
+        self.slack = self.voters.slack(self.queries)
 
     @property
     def cost(self) -> float:
         return len(self.test) * (len(self.train) / 4 + 200)
 
     def predict(self, subsets: Mask, parent: Mask | None) -> Floats:
-        space, kept = self.poll.space, [ints(np.flatnonzero(subset)) for subset in subsets]
-        votes = self.poll.blank(len(subsets), len(self.queries))
+        space, kept = self.voters.space, [ints(np.flatnonzero(subset)) for subset in subsets]
+        votes = self.voters.blank(len(subsets), len(self.queries))
         for start in range(0, len(self.queries), 512):
             rows = slice(start, start + 512)
             queries = self.queries[rows]
@@ -182,12 +199,15 @@ class KnnFold(WrapperFold):
                     attributes,
                     bounds[each],
                     self.slack[rows],
-                    self.poll.ballots,
+                    self.voters.ballots,
                     self.rule,
                     votes[each : each + 1, rows],
                 )
-        return self.poll.count(votes)
+        return self.voters.count(votes)
 
 
-def _rules(settings: Sequence[Knn | Neighbours]) -> Ints:
-    return ints([(each.k, WEIGHTINGS[each.weighting]) for each in settings])
+def _rules(settings: Sequence[Knn | Neighbours], nearest_first: bool) -> Ints:
+    """For the kernel. The order of adding does not matter to uniform votes."""
+    return ints(
+        [(each.k, WEIGHTINGS[each.weighting], nearest_first and each.weighting != "uniform") for each in settings]
+    )

@@ -12,7 +12,7 @@ from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.data.texts import short_text
 from workbench.kernels.buckets import buckets
-from workbench.kernels.cells import make_items
+from workbench.kernels.trees.sample import make_items
 from workbench.numerics.discretise import midpoint
 from workbench.schemes.options import option
 
@@ -39,9 +39,8 @@ class OneR(Classifier):
         column, size = data.columns[attribute], data.outputs
         arity, codes = data.ranks.arities[column], data.ranks.codes[column]
         branches = codes[data.rows] if arity else np.minimum(codes[data.rows], 1)
-        table = np.bincount(branches * np.intp(size) + classes, data.weights, (max(arity, 1) + 1) * size).reshape(
-            -1, size
-        )
+        cells = branches * np.intp(size) + classes
+        table = np.bincount(cells, data.weights, (max(arity, 1) + 1) * size).reshape(-1, size)  # missing values first
         missing = table[0].argmax() if table[0].any() else 0
         found = np.empty(0) if arity else buckets(codes, data.ranks.counts[column], items, size, self.bucket)
         if not len(found):

@@ -2,10 +2,32 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import erf, erfc, fabs, ldexp, rint, sqrt
+from cython.cimports.libc.math import INFINITY, M_SQRT1_2, NAN, erf, erfc, fabs, ldexp, rint, sqrt
 from cython.cimports.libc.string import memset
+from cython.cimports.workbench.kernels.bayes import CACHE_SIZE
 
-RESCALE = cython.declare(cython.double, 2.0**400)
+# WEKA's conventions.
+LEAST_DEVIATION = cython.declare(cython.double, 1.0 / 6)  # in steps
+DEFAULT_STEP = cython.declare(cython.double, 0.01)  # for an attribute with no two values
+LEAST_LIKELIHOOD = cython.declare(cython.double, 1e-75)
+
+LARGEST_STEP = cython.declare(cython.double, 1e308)  # the gaps can add up to infinity
+EVEN = cython.declare(cython.double, 1e-6)  # gaps within this share of their mean count as equal
+LEVEL = cython.declare(cython.double, 1e-8)  # log-likelihoods this close may change places with the order of adding
+
+# A product is kept between 1 / RESCALE and RESCALE. One more factor, whose step is held between the two limits,
+# cannot take it out of a double's range.
+RESCALE_BITS = cython.declare(cython.int, 400)
+RESCALE = cython.declare(cython.double, ldexp(1, RESCALE_BITS))
+LOWEST_STEP = cython.declare(cython.double, 1e-30)
+HIGHEST_STEP = cython.declare(cython.double, 1e30)
+MOST_RESCALES = cython.declare(cython.double, 9)  # a class that is further behind has probability 0 all the same
+
+# The series for an interval's probability holds for intervals narrower than SERIES_WIDTH deviations, whose squared
+# distance from the mean, in deviations, is below SERIES_REACH.
+SERIES_WIDTH = cython.declare(cython.double, 0.1)
+SERIES_REACH = cython.declare(cython.double, 16)
+NORMAL_PEAK = cython.declare(cython.double, 0.3989422804014327)  # 1 / √(2π)
 
 
 def fit(
@@ -29,11 +51,11 @@ def fit(
     seen: cython.uchar[::1] = np.empty(codes.shape[1] + 1, np.uint8)
     keys: cython.int[::1] = np.empty(rows.shape[0], np.int32)
     scaled: cython.double[::1] = np.empty(codes.shape[1] + 1)
-    sums: cython.double[:, ::1] = np.empty((classes, 4))
+    sums: cython.double[:, ::1] = np.empty((classes, 3))  # of the weights, times 1, x and x²
     with cython.nogil:
         for j in range(columns.shape[0]):
             column, at = columns[j], offsets[j]
-            memset(cython.address(sums[0, 0]), 0, 32 * classes)
+            memset(cython.address(sums[0, 0]), 0, 3 * cython.sizeof(cython.double) * classes)
             for i in range(rows.shape[0]):
                 keys[i] = codes[column, rows[i]]
             if arities[column]:
@@ -56,9 +78,7 @@ def fit(
             rounded[j] = always_round or not merges_even_values(cython.address(scaled[0]), distinct, step)
             origin = rint(scaled[distinct // 2] / step) if distinct else 0.0  # keeps the squares small
             for rank in range(1, counts[column] + 1):
-                scaled[rank] = (
-                    rint(levels[column, rank] / step) if rounded[j] else levels[column, rank] / step
-                ) - origin
+                scaled[rank] = in_steps(levels[column, rank], step, rounded[j]) - origin
             for i in range(rows.shape[0]):
                 if keys[i]:
                     moments, x = cython.address(sums[labels[i], 0]), scaled[keys[i]]
@@ -66,13 +86,20 @@ def fit(
                     moments[1] += weights[i] * x
                     moments[2] += weights[i] * x * x
             for label in range(classes):
-                tables[at, label], tables[at + 1, label] = 0, 1.0 / 6
+                tables[at, label], tables[at + 1, label] = 0, LEAST_DEVIATION
                 if sums[label, 0] > 0:
                     mean = sums[label, 1] / sums[label, 0]
                     tables[at, label] = origin + mean
-                    tables[at + 1, label] = max(
-                        sqrt(fabs(sums[label, 2] - mean * sums[label, 1]) / sums[label, 0]), 1.0 / 6
-                    )
+                    variance = fabs(sums[label, 2] - mean * sums[label, 1]) / sums[label, 0]
+                    tables[at + 1, label] = max(sqrt(variance), LEAST_DEVIATION)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def in_steps(value: cython.double, step: cython.double, rounded: cython.bint) -> cython.double:
+    return rint(value / step) if rounded else value / step
 
 
 @cython.cfunc
@@ -82,7 +109,7 @@ def mean_gap(values: cython.p_double, count: cython.Py_ssize_t) -> cython.double
     total: cython.double = 0
     for i in range(1, count):
         total += values[i] - values[i - 1]
-    return min(total / (count - 1), 1e308) if count > 1 else 0.01
+    return min(total / (count - 1), LARGEST_STEP) if count > 1 else DEFAULT_STEP
 
 
 @cython.cfunc
@@ -91,7 +118,7 @@ def mean_gap(values: cython.p_double, count: cython.Py_ssize_t) -> cython.double
 def merges_even_values(values: cython.p_double, count: cython.Py_ssize_t, step: cython.double) -> cython.bint:
     merges: cython.bint = False
     for i in range(1, count):
-        if fabs(values[i] - values[i - 1] - step) > 1e-6 * step:
+        if fabs(values[i] - values[i - 1] - step) > EVEN * step:
             return False
         merges |= rint(values[i] / step) == rint(values[i - 1] / step)
     return merges
@@ -101,7 +128,7 @@ def merges_even_values(values: cython.p_double, count: cython.Py_ssize_t, step: 
 @cython.nogil
 @cython.exceptval(check=False)
 def normal_below(z: cython.double) -> cython.double:
-    x = z * 0.7071067811865476
+    x = z * M_SQRT1_2
     if fabs(z) < 1:
         return 0.5 + 0.5 * erf(x)
     return 1 - 0.5 * erfc(x) if z > 0 else 0.5 * erfc(-x)
@@ -112,7 +139,7 @@ def normal_below(z: cython.double) -> cython.double:
 @cython.nogil
 @cython.exceptval(check=False)
 def small_exp(x: cython.double) -> cython.double:
-    """exp(x) for x from -8 to 0, in a form that vectorises."""
+    """exp(x) for x from −SERIES_REACH / 2 to 0, in a form that vectorises: Taylor's series at x/32, squared 5 times."""
     r = x * (1.0 / 32)
     tail = 1.0 / 720 + r * (1.0 / 5040 + r * (1.0 / 40320 + r * (1.0 / 362880 + r * (1.0 / 3628800))))
     r = 1 + r * (1 + r * (0.5 + r * (1.0 / 6 + r * (1.0 / 24 + r * (1.0 / 120 + r * tail)))))
@@ -137,14 +164,8 @@ class Likelihoods:
     scaled: cython.double[::1]
 
     def __init__(self, x, priors, offsets, tables, steps, rounded) -> None:
-        self.x, self.priors, self.offsets, self.tables, self.steps, self.rounded = (
-            x,
-            priors,
-            offsets,
-            tables,
-            steps,
-            rounded,
-        )
+        self.x, self.priors, self.offsets = x, priors, offsets
+        self.tables, self.steps, self.rounded = tables, steps, rounded
         self.scaled = np.empty(x.shape[1])
 
     def tabulate(self, out: cython.double[:, :, ::1]) -> None:
@@ -159,13 +180,14 @@ class Likelihoods:
         factors: cython.double[::1] = np.empty(classes * count)
         products: cython.double[::1] = np.repeat(self.priors, count)
         exponents: cython.double[::1] = np.zeros(classes * count)
+        up, down = RESCALE, 1 / RESCALE
         with cython.nogil:
             for k in range(attributes.shape[0]):
                 self.fill(attributes[k], cython.address(factors[0]))
                 for i in range(classes * count):
                     product = products[i] * factors[i]
-                    shift: cython.double = (product > RESCALE) - (product < 1 / RESCALE)
-                    products[i] = product * (1 / RESCALE if shift > 0 else RESCALE if shift < 0 else 1.0)
+                    shift: cython.double = (product > up) - (product < down)
+                    products[i] = product * (down if shift > 0 else up if shift < 0 else 1.0)
                     exponents[i] += shift
             for row in range(count):
                 highest = exponents[row]
@@ -176,7 +198,8 @@ class Likelihoods:
                     behind = highest - exponents[label * count + row]
                     out[row, label] = products[label * count + row]
                     if behind:
-                        out[row, label] = ldexp(out[row, label], -400 * cython.cast(cython.int, min(behind, 9.0)))
+                        rescales = cython.cast(cython.int, min(behind, MOST_RESCALES))
+                        out[row, label] = ldexp(out[row, label], -RESCALE_BITS * rescales)
                     total += out[row, label]
                 for label in range(classes):
                     out[row, label] /= total
@@ -190,46 +213,81 @@ class Likelihoods:
         values, scaled = cython.address(self.x[j, 0]), cython.address(self.scaled[0])
         if step == 0:
             for label in range(self.tables.shape[1]):
+                row = out + label * count
                 for i in range(count):
-                    known: cython.bint = values[i] == values[i]
-                    out[label * count + i] = (
-                        max(self.tables[at + cython.cast(cython.int, values[i]), label], 1e-75) if known else 1.0
-                    )
+                    if values[i] == values[i]:
+                        row[i] = max(self.tables[at + cython.cast(cython.int, values[i]), label], LEAST_LIKELIHOOD)
+                    else:
+                        row[i] = 1
             return
         rounded = self.rounded[j]
         for i in range(count):
-            scaled[i] = rint(values[i] / step) if rounded else values[i] / step
-        density = 1 / min(max(step, 1e-30), 1e30)
+            scaled[i] = in_steps(values[i], step, rounded)
+        density = 1 / min(max(step, LOWEST_STEP), HIGHEST_STEP)
         for label in range(self.tables.shape[1]):
             mean, width = self.tables[at, label], 1 / self.tables[at + 1, label]
-            row = out + label * count
-            # A narrow interval near the mean: the density at its middle, corrected by a series.
-            w2, height = width * width, 0.3989422804014327 * width * density
-            reach = 16.0 if width < 0.1 else -1.0
-            for i in range(count):
-                z = (scaled[i] - mean) * width
-                q = min(z * z, 16.0)
-                series = 1 + w2 * (
-                    (q - 1) * (1.0 / 24)
-                    + w2 * ((q * (q - 6) + 3) * (1.0 / 1920) + w2 * (q * (q * (q - 15) + 45) - 15) * (1.0 / 322560))
-                )
-                row[i] = height * small_exp(-0.5 * q) * series if z * z < reach else 0.0
-            memory = cython.declare(cython.double[64])
-            remembered = cython.declare(cython.double[64])
-            for slot in range(64):
-                remembered[slot] = 0.5 if rounded else 1e300
-            for i in range(count):
-                if row[i] != 0:
-                    continue
-                x = scaled[i]
-                if x != x:
-                    row[i] = 1
-                    continue
-                slot = cython.cast(cython.longlong, x) & 63 if fabs(x) < 1e15 else 0
-                if remembered[slot] != x:  # coarse attributes repeat a few values
-                    mass = normal_below((x - mean + 0.5) * width) - normal_below((x - mean - 0.5) * width)
-                    remembered[slot], memory[slot] = x, max(mass * density, 1e-75)
-                row[i] = memory[slot]
+            fill_by_series(scaled, count, mean, width, density, out + label * count)
+            fill_the_rest(scaled, count, mean, width, density, out + label * count)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def fill_by_series(
+    values: cython.p_const_double,
+    count: cython.Py_ssize_t,
+    mean: cython.double,
+    width: cython.double,
+    density: cython.double,
+    out: cython.p_double,
+) -> cython.void:
+    """`density` times the normal probability of the step around each value, which is `width` deviations wide.
+
+    It is the curve's height at the middle, corrected by a series of Hermite polynomials; 0 where that does not hold.
+    """
+    w2, height = width * width, NORMAL_PEAK * width * density
+    reach = SERIES_REACH if width < SERIES_WIDTH else 0.0
+    for i in range(count):
+        z = (values[i] - mean) * width
+        q = min(z * z, reach)
+        second = (q - 1) * (1.0 / 24)  # the divisor of the polynomial of degree n is 2ⁿ(n + 1)!
+        fourth = (q * (q - 6) + 3) * (1.0 / 1920)
+        series = 1 + w2 * (second + w2 * (fourth + w2 * (q * (q * (q - 15) + 45) - 15) * (1.0 / 322560)))
+        out[i] = height * small_exp(-0.5 * q) * series if z * z < reach else 0.0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def fill_the_rest(
+    values: cython.p_const_double,
+    count: cython.Py_ssize_t,
+    mean: cython.double,
+    width: cython.double,
+    density: cython.double,
+    out: cython.p_double,
+) -> cython.void:
+    """Replace the zeros that `fill_by_series` left. Coarse attributes repeat a few values, so results are cached."""
+    keys = cython.declare(cython.double[CACHE_SIZE])
+    cached = cython.declare(cython.double[CACHE_SIZE])
+    slot: cython.Py_ssize_t
+    for slot in range(CACHE_SIZE):
+        keys[slot] = NAN  # equal to no value
+    for i in range(count):
+        if out[i] != 0:
+            continue
+        x = values[i]
+        if x != x:
+            out[i] = 1
+            continue
+        fits_an_integer: cython.bint = fabs(x) < 1e15
+        slot = cython.cast(cython.longlong, x) & (CACHE_SIZE - 1) if fits_an_integer else 0
+        if keys[slot] != x:
+            mass = normal_below((x - mean + 0.5) * width) - normal_below((x - mean - 0.5) * width)
+            keys[slot], cached[slot] = x, max(mass * density, LEAST_LIKELIHOOD)
+        out[i] = cached[slot]
 
 
 def decide(
@@ -254,7 +312,7 @@ def decide(
                 changed[terms] = j
                 terms += changes[s, j] != 0
             for i in range(count):
-                best[i] = second[i] = -1e300
+                best[i] = second[i] = -INFINITY
             for label in range(classes):
                 for i in range(count):
                     score[i] = base[label, i]
@@ -268,4 +326,4 @@ def decide(
                     second[i] = max(second[i], min(score[i], best[i]))
                     best[i] = max(best[i], score[i])
             for i in range(count):
-                out[s, i] = cython.cast(cython.int, winner[i] if best[i] - second[i] > 1e-8 else -1.0)
+                out[s, i] = cython.cast(cython.int, winner[i] if best[i] - second[i] > LEVEL else -1.0)

@@ -2,7 +2,8 @@
 
 import cython
 import numpy as np
-from cython.cimports.workbench.kernels.cells import Cells, Item
+from cython.cimports.workbench.kernels.trees.criterion import Criterion
+from cython.cimports.workbench.kernels.trees.sample import Item
 
 
 def buckets(
@@ -12,28 +13,29 @@ def buckets(
 
     A bucket takes the next value while its majority weighs less than `least`, or that value's majority agrees.
     """
-    cells: Cells = Cells.of(items.base, classes)
+    criterion: Criterion = Criterion.of(items.base, classes)
     result = np.empty((items.shape[0], 4))
     out: cython.double[:, ::1] = result
-    held: cython.double[::1] = np.zeros(classes)
-    value: cython.double[::1] = np.zeros(classes)
+    held: cython.double[::1] = np.zeros(classes)  # the weights by class in the open bucket
+    value: cython.double[::1] = np.zeros(classes)  # and at the value in hand
     count: cython.Py_ssize_t = 0
     with cython.nogil:
-        varies = cells.collect(cython.address(codes[0]), ranks)
-        start, winner = cells.first, cython.cast(cython.int, 0)
-        while varies and start < cells.last:
-            rank, stop = cells.cells[start].rank, start
-            favourite = cells.cells[start].label
-            while stop < cells.last and cells.cells[stop].rank == rank:
-                favourite = add(value, cells.cells[stop].label, cells.cells[stop].weight, favourite)
+        varies = criterion.set_column(cython.address(codes[0]), ranks)
+        observations = criterion.observations
+        start, winner = criterion.first, cython.cast(cython.int, 0)
+        while varies and start < criterion.last:
+            rank, stop = observations[start].rank, start
+            favourite = observations[start].label
+            while stop < criterion.last and observations[stop].rank == rank:
+                favourite = add(value, observations[stop].label, observations[stop].weight, favourite)
                 stop += 1
             if count == 0 or (held[winner] >= least and favourite != winner):
                 held[:] = 0
                 out[count, 0] = rank
                 count += 1
             for i in range(start, stop):
-                winner = add(held, cells.cells[i].label, cells.cells[i].weight, winner)
-                value[cells.cells[i].label] = 0
+                winner = add(held, observations[i].label, observations[i].weight, winner)
+                value[observations[i].label] = 0
             out[count - 1, 1], out[count - 1, 2], out[count - 1, 3] = rank, winner, held[winner]
             start = stop
     return result[:count]

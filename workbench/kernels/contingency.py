@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 from cython.cimports.libc.string import memset
-from cython.cimports.workbench.kernels.cells import xlogx
+from cython.cimports.workbench.kernels.entropy import xlogx
 
 
 def entropies(

@@ -2,6 +2,7 @@
 
 import cython
 import numpy as np
+from cython.cimports.libc.limits import INT_MAX
 
 
 @cython.final
@@ -15,7 +16,7 @@ class JavaRandom:
     @cython.exceptval(check=False)
     def bits(self, count: cython.int) -> cython.int:
         multiplier: cython.ulonglong = 0x5DEECE66D
-        self.state = (self.state * multiplier + 0xB) << 16 >> 16
+        self.state = (self.state * multiplier + 0xB) << 16 >> 16  # keeps 48 bits
         return cython.cast(cython.int, self.state >> (48 - count))
 
     @cython.cfunc
@@ -27,7 +28,7 @@ class JavaRandom:
         while True:
             draw = self.bits(31)
             value = draw % bound
-            if draw - value <= 2147483647 - (bound - 1):  # the last, incomplete stretch would favour small values
+            if draw - value <= INT_MAX - (bound - 1):  # the last, incomplete stretch would favour small values
                 return value
 
     @cython.cfunc
@@ -35,7 +36,7 @@ class JavaRandom:
     @cython.exceptval(check=False)
     def uniform(self) -> cython.double:
         high: cython.longlong = self.bits(26)
-        return ((high << 27) + self.bits(27)) / 9007199254740992.0
+        return ((high << 27) + self.bits(27)) / 2.0**53
 
     def integer(self, bound: cython.int = 0) -> int:
         """From 0 to below `bound`; with no bound, any signed 32-bit integer."""
@@ -54,12 +55,8 @@ class JavaRandom:
         size: cython.int = len(weights)
         if weights.min() < weights.max():
             ends = np.cumsum(weights)
-            return (
-                np.bincount(
-                    np.searchsorted(ends[: size - 1], self.uniforms(size) * ends[size - 1], "right"), None, size
-                )
-                * 1.0
-            )
+            drawn = np.searchsorted(ends[: size - 1], self.uniforms(size) * ends[size - 1], "right")
+            return np.bincount(drawn, minlength=size).astype(float)
         counts = np.zeros(size)
         out: cython.double[::1] = counts
         with cython.nogil:
@@ -67,7 +64,7 @@ class JavaRandom:
                 out[cython.cast(cython.longlong, self.bits(31)) * size >> 31] += 1
         return counts
 
-    def shuffle(self, items: cython.int[::1], count: cython.Py_ssize_t = 2147483647) -> None:
+    def shuffle(self, items: cython.int[::1], count: cython.Py_ssize_t = INT_MAX) -> None:
         """From the back, so the last `count` items are a random sample after as many steps."""
         with cython.nogil:
             for i in range(items.shape[0] - 1, max(items.shape[0] - 1 - count, 0), -1):

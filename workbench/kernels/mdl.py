@@ -3,7 +3,8 @@
 import cython
 import numpy as np
 from cython.cimports.libc.math import log2
-from cython.cimports.workbench.kernels.cells import Cells, Item
+from cython.cimports.workbench.kernels.trees.criterion import Criterion
+from cython.cimports.workbench.kernels.trees.sample import Item
 
 
 def discretise(
@@ -17,7 +18,7 @@ def discretise(
     levels: cython.const[cython.double][:, ::1] = ranks.levels
     counts: cython.const[cython.int][::1] = ranks.counts
     arities: cython.const[cython.int][::1] = ranks.arities
-    cells: Cells = Cells.of(items.base, classes)
+    criterion: Criterion = Criterion.of(items.base, classes)
     bin_of: cython.int[::1] = np.zeros(codes.shape[1] + 2, np.int32)
     pending: cython.Py_ssize_t[::1] = np.empty(items.shape[0] + 1, np.intp)
     found = []
@@ -30,10 +31,11 @@ def discretise(
                 continue
             rank: cython.int = 1
             current: cython.int = 1
-            depth: cython.Py_ssize_t = cells.collect(cython.address(codes[column, 0]), counts[column])
-            first, pending[0] = cells.first, cells.last
+            varies = criterion.set_column(cython.address(codes[column, 0]), counts[column])
+            depth: cython.Py_ssize_t = 1 if varies else 0
+            first, pending[0] = criterion.first, criterion.last
             while depth:  # intervals are finished from the left; `pending` holds the ends of those still open
-                middle = accepted_cut(cells, first, pending[depth - 1])
+                middle = accepted_cut(criterion, first, pending[depth - 1])
                 if middle:
                     pending[depth] = middle
                     depth += 1
@@ -41,7 +43,7 @@ def discretise(
                 depth -= 1
                 first = pending[depth]
                 if depth:
-                    below, above = cells.cells[first - 1].rank, cells.cells[first].rank
+                    below, above = criterion.observations[first - 1].rank, criterion.observations[first].rank
                     while rank <= below:
                         bin_of[rank] = current
                         rank += 1
@@ -58,26 +60,26 @@ def discretise(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def accepted_cut(cells: Cells, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
-    """The first cell after the best cut of an interval, or 0 if no cut is worth its description."""
-    cells.weigh(first, last)
-    candidates = cells.thresholds(first, last)
+def accepted_cut(criterion: Criterion, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """The first observation after the best cut of an interval, or 0 if no cut is worth its description."""
+    criterion.weigh(first, last)
+    candidates = criterion.thresholds(first, last)
     if candidates == 0:
         return 0
-    weight, impurity = cells.known, cells.impurity
+    weight, impurity = criterion.known, criterion.impurity
     noise = 1e-12 * weight
     best: cython.Py_ssize_t = 0
-    cost = cells.cuts[0].cost
+    cost = criterion.cuts[0].cost
     for i in range(1, candidates):
-        if cells.cuts[i].cost < cost - noise:
-            best, cost = i, cells.cuts[i].cost
-    middle = cells.cuts[best].position + 1
-    present = classes_present(cells)
-    delta = (log2(3.0**present - 2) if present < 100 else present * log2(3.0)) - weighted_entropy(cells)
-    cells.weigh(first, middle)
-    delta += weighted_entropy(cells)
-    cells.weigh(middle, last)
-    delta += weighted_entropy(cells)
+        if criterion.cuts[i].cost < cost - noise:
+            best, cost = i, criterion.cuts[i].cost
+    middle = criterion.cuts[best].position + 1
+    present = classes_present(criterion)
+    delta = (log2(3.0**present - 2) if present < 100 else present * log2(3.0)) - weighted_entropy(criterion)
+    criterion.weigh(first, middle)
+    delta += weighted_entropy(criterion)
+    criterion.weigh(middle, last)
+    delta += weighted_entropy(criterion)
     gain = impurity - cost
     return middle if gain > noise and gain > log2(candidates) + delta else 0
 
@@ -85,16 +87,16 @@ def accepted_cut(cells: Cells, first: cython.Py_ssize_t, last: cython.Py_ssize_t
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def classes_present(cells: Cells) -> cython.double:
+def classes_present(criterion: Criterion) -> cython.double:
     present: cython.int = 0
-    for label in range(cells.classes):
-        present += cells.totals[label] > 0
+    for label in range(criterion.classes):
+        present += criterion.totals[label] > 0
     return present
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def weighted_entropy(cells: Cells) -> cython.double:
-    """Of the cells last weighed: their entropy times the number of their classes."""
-    return classes_present(cells) * cells.impurity / cells.known
+def weighted_entropy(criterion: Criterion) -> cython.double:
+    """Of the observations last weighed: their entropy times the number of their classes."""
+    return classes_present(criterion) * criterion.impurity / criterion.known

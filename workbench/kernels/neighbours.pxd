@@ -1,6 +1,15 @@
+cdef enum:
+    LANES = 64  # rows in a tile
+    STRETCH = 64  # attributes of a tile that fit the fastest cache
+
 # How an attribute differs: as numbers with no gaps, as numbers with gaps, or as labels.
 cdef enum:
     COMPLETE, GAPPY, NOMINAL
+
+# A row that is near a query, and its squared distance.
+cdef struct Neighbour:
+    double distance
+    Py_ssize_t row
 
 # How a vote is weighed.
 cdef enum:

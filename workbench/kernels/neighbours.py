@@ -1,15 +1,30 @@
 """Distances between rows, and the searches for near rows that kNN, ReliefF and LOESS make.
 
-Reference rows lie in tiles `[tile, attribute, lane]` of 64, so that one vector step serves many pairs while each
+Reference rows lie in tiles `[tile, attribute, lane]` of `LANES`, so that one vector step serves many pairs while each
 pair's terms are still added in attribute order. Numbers are already scaled to their range.
+
+Loops run over whole tiles. That is safe because the last tile is padded with copies of the last row: they cannot change
+its least distance, and `rows_in` leaves them out wherever rows are counted.
 """
 
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, fabs, sqrt
-from cython.cimports.workbench.kernels.neighbours import COMPLETE, GAPPY, INVERSE, NOMINAL, SIMILARITY, UNIFORM
+from cython.cimports.libc.stdlib import qsort
+from cython.cimports.workbench.kernels.neighbours import (
+    COMPLETE,
+    GAPPY,
+    INVERSE,
+    LANES,
+    NOMINAL,
+    SIMILARITY,
+    STRETCH,
+    UNIFORM,
+    Neighbour,
+)
 
-LANES = 64
+BOUND_ERROR = cython.declare(cython.double, 1e-4)  # as a share of the distance
+TILE_ROWS = LANES
 KINDS = {"complete": COMPLETE, "gappy": GAPPY, "nominal": NOMINAL}
 WEIGHTINGS = {"uniform": UNIFORM, "inverse": INVERSE, "similarity": SIMILARITY}
 
@@ -55,18 +70,18 @@ def add_term(
     """Add one attribute's differences between a query's value and a tile's. `unknown` is that of a missing label."""
     if kind == NOMINAL:
         other = 1.0 if value == value else unknown
-        for i in range(64):
+        for i in range(LANES):
             differing = capped(fabs(lanes[i] - value), other)  # labels are whole numbers
             sums[i] += differing if lanes[i] == lanes[i] else unknown
     elif value != value:
-        for i in range(64):
+        for i in range(LANES):
             sums[i] += power(farthest(lanes[i]), squared)
     elif kind == GAPPY:
         other = power(farthest(value), squared)
-        for i in range(64):
+        for i in range(LANES):
             sums[i] += capped(power(value - lanes[i], squared), other)
     else:
-        for i in range(64):
+        for i in range(LANES):
             sums[i] += power(value - lanes[i], squared)
 
 
@@ -75,7 +90,7 @@ def add_term(
 @cython.nogil
 @cython.exceptval(check=False)
 def add_multiple(sums: cython.p_float, lanes: cython.p_const_float, factor: cython.float) -> cython.void:
-    for i in range(64):
+    for i in range(LANES):
         sums[i] += factor * lanes[i]
 
 
@@ -84,6 +99,7 @@ def add_multiple(sums: cython.p_float, lanes: cython.p_const_float, factor: cyth
 @cython.nogil
 @cython.exceptval(check=False)
 def least(sums: cython.pointer[cython.floating]) -> cython.double:
+    """Of a tile's 64 sums, in a shape that vectorises."""
     low: cython.floating[8] = [0, 0, 0, 0, 0, 0, 0, 0]  # `declare` cannot take a fused type
     for i in range(8):
         low[i] = min(
@@ -115,6 +131,28 @@ def kth_least(
     return heap[0]
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def by_distance(first: cython.p_const_void, second: cython.p_const_void) -> cython.int:
+    """For `qsort`. Equally far neighbours stay in the order of their rows."""
+    a, b = cython.cast(cython.pointer[Neighbour], first), cython.cast(cython.pointer[Neighbour], second)
+    if a.distance != b.distance:
+        return -1 if a.distance < b.distance else 1
+    return -1 if a.row < b.row else 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def sort_by_distance(neighbours: cython.pointer[Neighbour], count: cython.Py_ssize_t) -> cython.void:
+    """As WEKA has them: sorted, and with each distance rounded by taking its root and squaring that."""
+    for i in range(count):
+        root = sqrt(neighbours[i].distance)
+        neighbours[i].distance = root * root
+    qsort(neighbours, count, cython.sizeof(Neighbour), by_distance)
+
+
 @cython.final
 @cython.cclass
 class Space:
@@ -125,8 +163,13 @@ class Space:
     squared: cython.bint
 
     def __init__(self, tiles, count, kinds, unknown, squared) -> None:
-        """The lanes past `count` repeat the last row."""
         self.tiles, self.count, self.kinds, self.unknown, self.squared = tiles, count, kinds, unknown, squared
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def rows_in(self, tile: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        return min(self.count - tile * LANES, cython.cast(cython.Py_ssize_t, LANES))
 
     @cython.cfunc
     @cython.nogil
@@ -141,19 +184,19 @@ class Space:
         fresh: cython.bint,
     ) -> cython.void:
         """Add these attributes' terms to `sums`, or if `fresh` to zero."""
-        held = cython.declare(cython.double[64])  # a local array can live in registers
+        held = cython.declare(cython.double[LANES])  # a local array can live in registers
         lanes = cython.address(self.tiles[tile, 0, 0]) if count else cython.NULL
-        for i in range(64):
+        for i in range(LANES):
             held[i] = 0.0 if fresh else sums[i]
         if self.squared:
             for k in range(count):
                 j = attributes[k]
-                add_term(held, lanes + 64 * j, query[j], self.kinds[j], self.unknown[j], True)
+                add_term(held, lanes + LANES * j, query[j], self.kinds[j], self.unknown[j], True)
         else:
             for k in range(count):
                 j = attributes[k]
-                add_term(held, lanes + 64 * j, query[j], self.kinds[j], self.unknown[j], False)
-        for i in range(64):
+                add_term(held, lanes + LANES * j, query[j], self.kinds[j], self.unknown[j], False)
+        for i in range(LANES):
             sums[i] = held[i]
 
     @cython.cfunc
@@ -168,7 +211,8 @@ class Space:
     ) -> cython.void:
         """`sums[query, lane]`, a stretch of attributes at a time so that it stays in the fastest cache."""
         count = attributes.shape[0]
-        for start in range(0, max(count, 1), 64):
+        for stretch in range((max(count, 1) + STRETCH - 1) // STRETCH):
+            start = stretch * STRETCH
             for q in range(queries.shape[0]):
                 first = cython.address(attributes[start]) if count else cython.NULL
                 self.add_terms(
@@ -176,22 +220,22 @@ class Space:
                     tile,
                     cython.address(queries[q, 0]) if count else cython.NULL,
                     first,
-                    min(64, count - start),
+                    min(count - start, cython.cast(cython.Py_ssize_t, STRETCH)),
                     start == 0,
                 )
 
     def distances(self, queries: cython.const[cython.double][:, ::1]) -> np.ndarray:
         """`[query, row]`."""
-        result = np.empty((queries.shape[0], self.tiles.shape[0] * 64))
+        result = np.empty((queries.shape[0], self.tiles.shape[0] * LANES))
         out: cython.double[:, ::1] = result
-        sums: cython.double[:, ::1] = np.empty((queries.shape[0], 64))
+        sums: cython.double[:, ::1] = np.empty((queries.shape[0], LANES))
         attributes: cython.int[::1] = np.arange(self.kinds.shape[0], dtype=np.int32)
         with cython.nogil:
             for tile in range(self.tiles.shape[0]):
                 self.measure(tile, queries, attributes, sums)
                 for q in range(queries.shape[0]):
-                    for i in range(64):
-                        out[q, tile * 64 + i] = sums[q, i]
+                    for i in range(LANES):
+                        out[q, tile * LANES + i] = sums[q, i]
         return result[:, : self.count]
 
     def bounds(
@@ -201,24 +245,25 @@ class Space:
         flips: cython.const[cython.int][::1],
         signs: cython.const[cython.double][::1],
     ) -> np.ndarray:
-        """`[flip, query, tile]`: the least distance in each tile, over `parent` with one attribute's term added or
-        taken off.
+        """`[flip, query, tile]`: the least distance in each tile.
 
-        With no flips, over `parent` itself.
+        It is over the attributes of `parent`, with each of `flips` in turn added (sign 1) or removed (sign -1); with no
+        flips, over `parent` itself.
         """
         result = np.empty((max(flips.shape[0], 1), queries.shape[0], self.tiles.shape[0]))
         out: cython.double[:, :, ::1] = result
-        sums: cython.double[:, ::1] = np.empty((queries.shape[0], 64))
-        term = cython.declare(cython.double[64])
+        sums: cython.double[:, ::1] = np.empty((queries.shape[0], LANES))
+        term = cython.declare(cython.double[LANES])
         with cython.nogil:
             for tile in range(self.tiles.shape[0]):
                 self.measure(tile, queries, parent, sums)
-                for q in range(0 if flips.shape[0] else queries.shape[0]):
-                    out[0, q, tile] = least(cython.address(sums[q, 0]))
+                if flips.shape[0] == 0:
+                    for q in range(queries.shape[0]):
+                        out[0, q, tile] = least(cython.address(sums[q, 0]))
                 for f in range(flips.shape[0]):
                     j, sign = flips[f], signs[f]
                     for q in range(queries.shape[0]):
-                        for i in range(64):
+                        for i in range(LANES):
                             term[i] = sign * sums[q, i]
                         add_term(
                             term,
@@ -228,7 +273,7 @@ class Space:
                             self.unknown[j],
                             True,
                         )
-                        for i in range(64):
+                        for i in range(LANES):
                             term[i] *= sign
                         out[f, q, tile] = least(cython.address(term[0]))
         return result
@@ -245,42 +290,49 @@ class Space:
     ) -> None:
         """Add to `out[rule, query]` the votes of the k nearest rows, and of all tied with the last.
 
-        `bounds`, right to within a small share and each query's `slack`, rule most tiles out; the rest are measured in
+        `bounds`, right to within BOUND_ERROR and each query's `slack`, rule most tiles out; the rest are measured in
         attribute order.
 
-        A rule is (k, weighting). A ballot is (output, amount, weight); the last output collects the weights.
+        A rule is (k, weighting, whether votes are added nearest first). A ballot is (output, amount, weight); the last
+        output collects the weights.
         """
         most: cython.Py_ssize_t = min(np.asarray(rules)[:, 0].max(), self.count)
         heap: cython.double[::1] = np.empty(most)
         near: cython.double[::1] = np.empty(self.count + 1)
         rows: cython.int[::1] = np.empty(self.count + 1, np.int32)
-        sums = cython.declare(cython.double[64])
+        memory: cython.uchar[::1] = np.empty((self.count + 1) * cython.sizeof(Neighbour), np.uint8)
+        voters = cython.cast(cython.pointer[Neighbour], cython.address(memory[0]))
+        sums = cython.declare(cython.double[LANES])
         width, tiles, last = attributes.shape[0], self.tiles.shape[0], out.shape[2] - 1
         first = cython.address(attributes[0]) if width else cython.NULL
         with cython.nogil:
             for q in range(queries.shape[0]):
-                reach = (
-                    kth_least(cython.address(bounds[q, 0]), tiles, most, cython.address(heap[0])) * (1 + 1e-4)
-                    + slack[q]
-                )
+                kth_bound = kth_least(cython.address(bounds[q, 0]), tiles, most, cython.address(heap[0]))
+                reach = kth_bound * (1 + BOUND_ERROR) + slack[q]
                 found: cython.Py_ssize_t = 0
                 for tile in range(tiles):
                     if not bounds[q, tile] > reach:
                         query = cython.address(queries[q, 0]) if width else cython.NULL
                         self.add_terms(sums, tile, query, first, width, True)
-                        for i in range(min(64, self.count - tile * 64)):
-                            near[found], rows[found] = sums[i], tile * 64 + i
+                        for i in range(self.rows_in(tile)):
+                            near[found], rows[found] = sums[i], tile * LANES + i
                             found += not sums[i] > reach
                 for r in range(rules.shape[0]):
                     limit = kth_least(cython.address(near[0]), found, min(rules[r, 0], most), cython.address(heap[0]))
+                    voting: cython.Py_ssize_t = 0
                     for i in range(found):
-                        if near[i] <= limit:
-                            weight: cython.double = ballots[rows[i], 2]
-                            if rules[r, 1] != UNIFORM:
-                                distance = sqrt(near[i] / max(width, 1))
-                                weight *= 1 / (distance + 0.001) if rules[r, 1] == INVERSE else max(1 - distance, 0.0)
-                            out[r, q, cython.cast(cython.int, ballots[rows[i], 0])] += weight * ballots[rows[i], 1]
-                            out[r, q, last] += weight
+                        voters[voting] = Neighbour(distance=near[i], row=rows[i])
+                        voting += near[i] <= limit
+                    if rules[r, 2]:
+                        sort_by_distance(voters, voting)
+                    for i in range(voting):
+                        row = voters[i].row
+                        weight: cython.double = ballots[row, 2]
+                        if rules[r, 1] != UNIFORM:
+                            distance = sqrt(voters[i].distance / max(width, 1))
+                            weight *= 1 / (distance + 0.001) if rules[r, 1] == INVERSE else max(1 - distance, 0.0)
+                        out[r, q, cython.cast(cython.int, ballots[row, 0])] += weight * ballots[row, 1]
+                        out[r, q, last] += weight
 
     def nearest(
         self, queries: cython.const[cython.double][:, ::1], selves: cython.const[cython.int][::1], k: cython.Py_ssize_t
@@ -293,9 +345,9 @@ class Space:
         rows: cython.int[:, ::1] = found
         distances: cython.double[:, ::1] = apart
         worst: cython.int[::1] = np.zeros(queries.shape[0], np.int32)
-        sums: cython.double[:, ::1] = np.empty((queries.shape[0], 64))
+        sums: cython.double[:, ::1] = np.empty((queries.shape[0], LANES))
         attributes: cython.int[::1] = np.arange(self.kinds.shape[0], dtype=np.int32)
-        nearer = cython.declare(cython.int[65])
+        nearer = cython.declare(cython.int[LANES])
         with cython.nogil:
             for tile in range(self.tiles.shape[0]):
                 self.measure(tile, queries, attributes, sums)
@@ -306,11 +358,11 @@ class Space:
                     if least(cython.address(sums[q, 0])) >= limit:
                         continue
                     count: cython.int = 0
-                    for i in range(min(64, self.count - tile * 64)):
+                    for i in range(self.rows_in(tile)):
                         nearer[count] = i
                         count += sums[q, i] < limit
                     for c in range(count):
-                        row = tile * 64 + nearer[c]
+                        row = tile * LANES + nearer[c]
                         if sums[q, nearer[c]] < limit and row != selves[q]:
                             held[slot], rows[q, slot] = sums[q, nearer[c]], row
                             slot, limit = 0, held[0]
@@ -327,15 +379,15 @@ def least_products(
     """`[query, tile]`: the least, over the tile's rows, of the first value plus the query times the rest."""
     result = np.empty((queries.shape[0], tiles.shape[0]))
     out: cython.double[:, ::1] = result
-    held = cython.declare(cython.float[64])
+    held = cython.declare(cython.float[LANES])
     with cython.nogil:
         for tile in range(tiles.shape[0]):
             lanes = cython.address(tiles[tile, 0, 0])
             for q in range(queries.shape[0]):
-                for i in range(64):
+                for i in range(LANES):
                     held[i] = lanes[i]
                 for j in range(queries.shape[1]):
-                    add_multiple(held, lanes + 64 * (j + 1), queries[q, j])
+                    add_multiple(held, lanes + LANES * (j + 1), queries[q, j])
                 out[q, tile] = least(cython.address(held[0]))
     return result
 
@@ -349,9 +401,7 @@ def add_differences(
     weights: cython.const[cython.double][:, ::1],
     out: cython.double[::1],
 ) -> None:
-    """Add to `out[attribute]` the weighted differences between each of `rows` and its `neighbours`, in
-    `points[row]`.
-    """
+    """Add to `out[attribute]` the weighted differences between the `points` of `rows` and of their `neighbours`."""
     with cython.nogil:
         for q in range(rows.shape[0]):
             for slot in range(neighbours.shape[1]):

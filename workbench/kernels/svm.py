@@ -70,7 +70,10 @@ class Pairs:
 @cython.nogil
 @cython.exceptval(check=False)
 def dot(a: cython.p_const_double, b: cython.p_const_double, width: cython.Py_ssize_t) -> cython.double:
-    """`width` is a multiple of 8. Eight separate sums vectorise, and round alike at any vector width."""
+    """`width` is a positive multiple of 8, since the caller pads its points with zeros.
+
+    Eight separate sums vectorise, and round alike at any vector width.
+    """
     sums = cython.declare(cython.double[8])
     for lane in range(8):
         sums[lane] = a[lane] * b[lane]
@@ -89,7 +92,7 @@ class LinearPairs(Pairs):
     in the end it is free.
     """
 
-    oriented: cython.double[:, ::1]
+    oriented: cython.double[:, ::1]  # each point less the centre, times its sign
     normal: cython.double[::1]
     centre: cython.double[::1]
     steps: cython.double[::1]
@@ -98,11 +101,8 @@ class LinearPairs(Pairs):
 
     def prepare(self, size: int) -> None:
         Pairs.prepare(self, size)
-        self.oriented, self.steps, self.active = (
-            np.empty((size, self.points.shape[1])),
-            np.empty(size),
-            np.empty(size, np.int32),
-        )
+        self.oriented = np.empty((size, self.points.shape[1]))
+        self.steps, self.active = np.empty(size), np.empty(size, np.int32)
         self.normal, self.centre = np.empty((2, self.points.shape[1]))
         self.random = JavaRandom(1)
 
@@ -111,24 +111,18 @@ class LinearPairs(Pairs):
     @cython.exceptval(check=False)
     def optimise(self) -> cython.double:
         width, count = self.points.shape[1], self.count
-        normal, centre, active = (
-            cython.address(self.normal[0]),
-            cython.address(self.centre[0]),
-            cython.address(self.active[0]),
-        )
+        normal, centre = cython.address(self.normal[0]), cython.address(self.centre[0])
+        active = cython.address(self.active[0])
         for j in range(width):
             normal[j] = centre[j] = 0
         for i in range(count):
             point = cython.address(self.points[self.rows[i], 0])
             for j in range(width):
                 centre[j] += point[j] * (1.0 / count)
-        stiffness: cython.double = 1e-12
+        stiffness: cython.double = 1e-12  # how far the bias moves with a multiplier
         for i in range(count):
-            point, row, sign = (
-                cython.address(self.points[self.rows[i], 0]),
-                cython.address(self.oriented[i, 0]),
-                self.signs[i],
-            )
+            point, row = cython.address(self.points[self.rows[i], 0]), cython.address(self.oriented[i, 0])
+            sign = self.signs[i]
             for j in range(width):
                 row[j] = sign * (point[j] - centre[j])
             self.steps[i] = dot(row, row, width)
@@ -136,8 +130,8 @@ class LinearPairs(Pairs):
         for i in range(count):
             self.steps[i], active[i] = 1 / (self.steps[i] + stiffness), i
         bias: cython.double = 0
-        imbalance: cython.double = 0
-        margin: cython.double = INFINITY
+        imbalance: cython.double = 0  # the sum of sign × alpha, which is 0 at the solution
+        margin: cython.double = INFINITY  # a row held harder than this is set aside
         goal: cython.double = 1
         size: cython.Py_ssize_t = count
         budget: cython.Py_ssize_t = 3000 * count + 1000000
@@ -152,7 +146,11 @@ class LinearPairs(Pairs):
                 i = active[k]
                 row, alpha = cython.address(self.oriented[i, 0]), self.alphas[i]
                 gradient = dot(normal, row, width) + self.signs[i] * bias - 1
-                held: cython.double = gradient if alpha == 0 else -gradient if alpha == self.limits[i] else -1.0
+                held: cython.double = -1  # how hard the gradient presses alpha against a bound
+                if alpha == 0:
+                    held = gradient
+                elif alpha == self.limits[i]:
+                    held = -gradient
                 active[kept] = i
                 kept += held <= margin
                 if held >= 0:

@@ -12,7 +12,7 @@ from workbench.data.examples import Examples
 from workbench.data.stored import require
 from workbench.data.texts import short_text
 from workbench.kernels import contingency, mdl
-from workbench.kernels.cells import make_items
+from workbench.kernels.trees.sample import make_items
 from workbench.numerics.transforms import Transform
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map

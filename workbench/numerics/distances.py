@@ -45,7 +45,7 @@ def space(points: Floats, kinds: Ints, unknown: Floats, squared: bool) -> neighb
     return neighbours.Space(_tiled(points), len(points), kinds, unknown, squared)
 
 
-class Sketch:
+class RoughPoints:
     """Rows of complete numbers in single precision, for quick bounds on squared distances by |a|² − 2a·b + |b|²."""
 
     WIDEST = 128  # attributes: a tile stays in the fastest cache, and the error within the share that `vote` allows
@@ -59,7 +59,9 @@ class Sketch:
 
     @staticmethod
     def can_hold(points: Floats) -> bool:
-        return points.shape[1] <= Sketch.WIDEST and bool(-1e15 < points.min(initial=0) <= points.max(initial=0) < 1e15)
+        return points.shape[1] <= RoughPoints.WIDEST and bool(
+            -1e15 < points.min(initial=0) <= points.max(initial=0) < 1e15
+        )
 
     def bounds(self, queries: Floats) -> tuple[Floats, Floats]:
         """Each query's least distance in each tile, and its slack.
@@ -75,13 +77,15 @@ class Sketch:
 
 
 def _tiled(points: NDArray[Any]) -> NDArray[Any]:
+    """`[tile, attribute, lane]`. The last tile is padded with copies of the last row, as the kernel requires."""
     count, width = points.shape
-    full, rest = divmod(count, neighbours.LANES)
-    size = (full + bool(rest)) * width * neighbours.LANES
+    full, rest = divmod(count, neighbours.TILE_ROWS)
+    tile_count = full + 1 if rest else full
+    size = tile_count * width * neighbours.TILE_ROWS
     memory = np.empty(size + 16, points.dtype)
     start = -memory.ctypes.data % 64 // memory.itemsize  # a vector across two cache lines takes twice as long to load
-    tiles = memory[start : start + size].reshape(full + bool(rest), width, neighbours.LANES)
-    tiles[:full] = points[: count - rest].reshape(full, neighbours.LANES, width).transpose(0, 2, 1)
+    tiles = memory[start : start + size].reshape(tile_count, width, neighbours.TILE_ROWS)
+    tiles[:full] = points[: count - rest].reshape(full, neighbours.TILE_ROWS, width).transpose(0, 2, 1)
     if rest:
         tiles[full, :, :rest], tiles[full, :, rest:] = points[-rest:].T, points[-1][:, None]
     return tiles

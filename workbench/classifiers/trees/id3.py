@@ -4,7 +4,7 @@ from workbench.classifiers.base import Classifier
 from workbench.classifiers.transformed import Transformed
 from workbench.classifiers.trees.tree import Tree
 from workbench.data.examples import Examples
-from workbench.kernels.grow import BestGain
+from workbench.kernels.trees.gain import BestGain
 from workbench.numerics.discretise import discretise
 
 

@@ -3,8 +3,9 @@ from dataclasses import dataclass
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.trees.tree import Tree, sample_of
 from workbench.data.examples import Examples
-from workbench.kernels.grow import BestRatio, Copier
-from workbench.kernels.prune import Pessimist, collapse
+from workbench.kernels.trees.gain_ratio import BestRatio
+from workbench.kernels.trees.grow import Copier
+from workbench.kernels.trees.prune import Pessimist, collapse
 from workbench.schemes.options import option
 
 
@@ -25,11 +26,14 @@ class J48(Classifier):
     def fit(self, data: Examples) -> Tree:
         # Attributes with very many labels have flattering gains, so they are left out of the average.
         averaged = data.arities < 0.3 * len(data) - 1e-6
+        if not averaged.any():
+            averaged[:] = True
         highest_rank = int(data.ranks.counts[data.columns].max(initial=0))
-        grower = BestRatio(self.min_leaf, averaged | ~averaged.any(), data.rows, highest_rank)
+        grower = BestRatio(self.min_leaf, averaged, data.rows, highest_rank)
         sample = sample_of(data)
         tree = Tree.grown(grower, data, sample)
-        collapse(tree.nodes, tree.nodes["weight"] * (1 - tree.favourites()[1]), 1e-3, False)
+        errors = tree.nodes["weight"] * (1 - tree.favourites()[1])
+        collapse(tree.nodes, errors, least_saving=1e-3, bottom_up=False)
         if self.prune:
             Pessimist(self.confidence, self.raising).prune(tree.nodes, sample)
         return Tree.grown(Copier(tree.nodes), data, sample)

@@ -4,7 +4,7 @@ from typing import ClassVar
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.trees.tree import Tree
 from workbench.data.examples import Examples
-from workbench.kernels.grow import BestGain
+from workbench.kernels.trees.gain import BestGain
 from workbench.schemes.options import Accepts, option
 
 

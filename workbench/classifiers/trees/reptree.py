@@ -4,8 +4,9 @@ from typing import ClassVar
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.trees.tree import Tree
 from workbench.data.examples import Examples
-from workbench.kernels.grow import BestGain, Copier
-from workbench.kernels.prune import collapse
+from workbench.kernels.trees.gain import BestGain
+from workbench.kernels.trees.grow import Copier
+from workbench.kernels.trees.prune import collapse
 from workbench.schemes.options import Accepts, option
 from workbench.validation.folds import most_folds
 from workbench.validation.splitters import hold_out
@@ -44,5 +45,5 @@ class RepTree(Classifier):
         labels, shares = tree.favourites()
         guesses = shares if data.is_regression else labels.astype(float)
         errors = tree.walker(held.matrix()).errors(held.y / tree.unit, held.weights, guesses, data.is_regression)
-        collapse(tree.nodes, errors, 1e-12 * errors[0], True)
+        collapse(tree.nodes, errors, least_saving=1e-12 * errors[0], bottom_up=True)
         return Tree.grown(Copier(tree.nodes), data)

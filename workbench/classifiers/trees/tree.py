@@ -1,5 +1,6 @@
 """The fitted form of every kind of tree."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,13 +13,14 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.data.texts import short_text
-from workbench.kernels.grow import Grower
-from workbench.kernels.sample import ENTRY, NODE, TESTS, Sample
-from workbench.kernels.walk import Walker
+from workbench.kernels.trees.grow import Grower
+from workbench.kernels.trees.sample import ENTRY, NODE, TESTS, Sample
+from workbench.kernels.trees.walk import Walker
 from workbench.runtime.errors import counted
 
 _DEEPEST_INDENT = 40
 _FITS_IN_CACHE = 50_000  # rows
+_UNDRAWABLE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 def sample_of(data: Examples) -> Sample:
@@ -83,22 +85,15 @@ class Tree(Model):
         return [Listing(title, (), [(line,) for line in lines])]
 
     def graphviz(self, attributes: Sequence[Attribute], target: Attribute) -> str:
-        def quoted(text: str) -> str:
-            return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n") + '"'
-
-        nodes = [
-            f"  n{i} [label={quoted(attributes[attribute].name)}];"
-            if inner
-            else f"  n{i} [label={quoted(verdict)}, shape=box];"
-            for i, (inner, attribute, verdict) in enumerate(
-                zip(self.is_inner, self.nodes["attribute"], self._verdicts(target), strict=True)
-            )
-        ]
-        edges = [
-            f"  n{parent} -> n{child} [label={quoted(outcome)}];"
-            for parent, child, _, outcome in self._branches(attributes)
-        ]
-        return "\n".join(["digraph tree {", *nodes, *edges, "}", ""])
+        lines, is_inner = ["digraph tree {"], self.is_inner
+        for node, verdict in enumerate(self._verdicts(target)):
+            if is_inner[node]:
+                lines.append(f"  n{node} [label={_quoted(attributes[self.nodes['attribute'][node]].name)}];")
+            else:
+                lines.append(f"  n{node} [label={_quoted(verdict)}, shape=box];")
+        for parent, child, _, outcome in self._branches(attributes):
+            lines.append(f"  n{parent} -> n{child} [label={_quoted(outcome)}];")
+        return "\n".join([*lines, "}", ""])
 
     def verify(self, arities: Ints, outputs: int) -> None:
         nodes, entries = self.nodes, self.entries
@@ -109,10 +104,7 @@ class Tree(Model):
         require((nodes["attribute"] >= 0).all(), (nodes["attribute"] < max(len(arities), 1)).all())
         positions = np.flatnonzero(self.is_inner)
         inner = nodes[positions]
-        require(
-            (inner["attribute"] < len(arities)).all(),
-            (inner["child"] > positions).all(),
-        )
+        require((inner["attribute"] < len(arities)).all(), (inner["child"] > positions).all())
         arity = arities[inner["attribute"]]
         require((inner["test"] == np.where(arity, TESTS["multiway"], TESTS["threshold"])).all())
         require((inner["branches"] == np.where(arity, arity, 2)).all(), (inner["weight"] > 0).all())
@@ -130,14 +122,15 @@ class Tree(Model):
             parent, branch, depth = waiting.pop()
             position, first, branches, threshold = nodes[parent]
             attribute = attributes[position]
-            outcome = (
-                f"= {attribute.labels[branch]}"
-                if attribute.labels
-                else f"{('<=', '>')[branch]} {short_text(attribute, threshold)}"
-            )
+            if attribute.labels:
+                outcome = f"= {attribute.labels[branch]}"
+            else:
+                outcome = f"{'>' if branch else '<='} {short_text(attribute, threshold)}"
             yield parent, first + branch, depth, outcome
-            waiting += [(parent, branch + 1, depth)] * (branch + 1 < branches)
-            waiting += [(first + branch, 0, depth + 1)] * is_inner[first + branch]
+            if branch + 1 < branches:
+                waiting.append((parent, branch + 1, depth))
+            if is_inner[first + branch]:
+                waiting.append((first + branch, 0, depth + 1))
 
     def _verdicts(self, target: Attribute) -> list[str]:
         """As in "yes (12/2)": the prediction, the training weight, and how much of that it gets wrong."""
@@ -147,3 +140,10 @@ class Tree(Model):
             name = target.labels[label] if target.has_labels else f"{share * self.unit:.6g}"
             verdicts.append(f"{name} ({round(weight, 2):.10g}" + (f"/{wrong:.10g})" if wrong else ")"))
         return verdicts
+
+
+def _quoted(text: str) -> str:
+    """A DOT string. A line break stays one; any other character that cannot be drawn is spelt out, as in \\x1b."""
+    lines = (re.sub(_UNDRAWABLE, lambda found: ascii(found[0])[1:-1], line) for line in text.split("\n"))
+    escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines)
+    return '"' + "\\n".join(escaped) + '"'

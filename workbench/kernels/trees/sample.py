@@ -3,16 +3,20 @@
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
-from cython.cimports.workbench.kernels.cells import Item
-from cython.cimports.workbench.kernels.sample import LEAF, MULTIWAY, THRESHOLD, Node, Part
+from cython.cimports.workbench.kernels.trees.sample import LEAF, MULTIWAY, THRESHOLD, Item, Node, Part
 
-from workbench.kernels.cells import ITEM, make_items
-
+ITEM = np.dtype([("row", "i4"), ("label", "i4"), ("weight", "f8")])
 _FIELDS = [(name, "i4") for name in ("test", "attribute", "child", "branches", "start", "count")]
 NODE = np.dtype([*_FIELDS, ("threshold", "f8"), ("weight", "f8"), ("gain", "f8")])
 ENTRY = np.dtype([("label", "i8"), ("share", "f8")])
 PART = np.dtype([("start", np.intp), ("stop", np.intp), ("weight", "f8")])
 TESTS = {"leaf": LEAF, "threshold": THRESHOLD, "multiway": MULTIWAY}
+
+
+def make_items(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    items = np.empty(len(rows), ITEM)
+    items["row"], items["label"], items["weight"] = rows, labels, weights
+    return items
 
 
 def enlarged(array: np.ndarray, size: int) -> np.ndarray:
@@ -30,11 +34,14 @@ def trimmed(array: np.ndarray, size: int) -> np.ndarray:
 @cython.final
 @cython.cclass
 class Sample:
-    """`items` is a stack: the rows of the root, and above them those of the nodes in hand. No classes means
-    regression.
+    """`items` is a stack: the rows of the root, and above them those of the nodes in hand.
+
+    A row is in a node at most once, so no node has more than `size` items. `labels` has one place more than there are
+    classes, because `tally` writes a label before it knows whether to keep it.
     """
 
     def __init__(self, ranks, columns, rows, y, weights, classes: int) -> None:
+        """No classes means regression."""
         self.codes, self.levels, self.counts, self.arities = ranks
         self.columns, self.size = columns, len(rows)
         self.regression, self.classes = classes == 0, max(classes, 1)
@@ -131,24 +138,30 @@ class Sample:
         if slot + branches >= self.parts.shape[0]:
             with cython.gil:
                 self.parts = enlarged(self.parts.base, slot + branches + 1)
-        parts, routes = cython.address(self.parts[slot]), cython.address(self.routes[0]) - start
+        parts, routes = cython.address(self.parts[slot]), cython.address(self.routes[0])
         column = self.columns[node.attribute]
         codes, items = cython.address(self.codes[column, 0]), cython.address(self.items[0])
         last = self.last_rank(column, node.threshold) if node.test == THRESHOLD else 0
         if node.test == THRESHOLD and self.halve(codes, last, start, stop, free, parts):
             return 0
-        for branch in range(branches + 1):  # the one past the last counts the missing
+        # First each part's `stop` counts its items, with one more part for those that lack the value.
+        for branch in range(branches + 1):
             parts[branch] = Part(start=0, stop=0, weight=0)
         for i in range(start, stop):
             code = codes[items[i].row]
-            branch = branches if code == 0 else code > last if node.test == THRESHOLD else code - 1
-            routes[i] = branch
+            if code == 0:
+                branch = branches
+            elif node.test == THRESHOLD:
+                branch = code > last
+            else:
+                branch = code - 1
+            routes[i - start] = branch
             parts[branch].stop += 1
             parts[branch].weight += items[i].weight
         missing = parts[branches].stop
         known: cython.double = 0
         for branch in range(branches):
-            size: cython.Py_ssize_t = parts[branch].stop + missing * (parts[branch].stop > 0)
+            size: cython.Py_ssize_t = parts[branch].stop + missing if parts[branch].stop else 0
             parts[branch].start = parts[branch].stop = free
             free += size
             known += parts[branch].weight
@@ -158,14 +171,14 @@ class Sample:
             items = cython.address(self.items[0])
         self.whole &= missing == 0
         for i in range(start, stop):
-            branch = routes[i]
+            branch = routes[i - start]
             if branch < branches:
                 items[parts[branch].stop] = items[i]
                 parts[branch].stop += 1
                 continue
             for branch in range(branches):
                 if parts[branch].weight > 0:
-                    weight = max(items[i].weight * (parts[branch].weight / known), 1e-300)
+                    weight = max(items[i].weight * (parts[branch].weight / known), 1e-300)  # never 0
                     items[parts[branch].stop] = Item(row=items[i].row, label=items[i].label, weight=weight)
                     parts[branch].stop += 1
         return 0
@@ -196,7 +209,8 @@ class Sample:
                 above = 2 * above + (code > last)
                 if code == 0:
                     return False
-            for i in range(first, end):  # written at both ends, and kept at one
+            # Each item is written at both ends of the unfilled stretch, never empty here, and kept at one.
+            for i in range(first, end):
                 item = items[i]
                 items[low] = items[high] = item
                 low += ~above & 1

@@ -12,8 +12,9 @@ def nearest(
     neighbours: cython.int[:, ::1] | None,
     shares: cython.double[:, ::1],
 ) -> None:
-    """For the rows from `first` on, fill `neighbours` and `shares` with the nearest; or with no `neighbours`, every
-    share.
+    """For the rows from `first` on, fill `neighbours` and `shares` with the nearest rows.
+
+    With no `neighbours`, `shares` gets a column for every row.
 
     `leaves[row, tree]` numbers the leaves of all trees in one series, with -1 where the tree does not count for the
     row. A leaf's rows are `members[starts[leaf]:starts[leaf + 1]]`.
@@ -27,7 +28,9 @@ def nearest(
             count: cython.Py_ssize_t = 0
             for tree in range(leaves.shape[1]):
                 leaf = leaves[row, tree]
-                for m in range(starts[leaf] if leaf >= 0 else 0, starts[leaf + 1] if leaf >= 0 else 0):
+                if leaf < 0:
+                    continue
+                for m in range(starts[leaf], starts[leaf + 1]):
                     met[count] = members[m]
                     count += meetings[members[m]] == 0
                     meetings[members[m]] += 1
@@ -35,18 +38,20 @@ def nearest(
                 other = met[k]
                 shared: cython.int = 0
                 for tree in range(leaves.shape[1]):
-                    shared += (leaves[row, tree] | leaves[other, tree]) >= 0
+                    shared += (leaves[row, tree] | leaves[other, tree]) >= 0  # the tree counts for both
                 share = meetings[other] / cython.cast(cython.double, shared)
                 meetings[other] = 0
                 if everyone:
                     shares[q, other] = share
                     continue
-                place = shares.shape[1] if other != row else -1
+                if other == row:
+                    continue
+                place = shares.shape[1]  # insert it in order, the earlier row first on a tie
                 while place > 0 and (
                     share > shares[q, place - 1] or (share == shares[q, place - 1] and other < neighbours[q, place - 1])
                 ):
                     if place < shares.shape[1]:
                         shares[q, place], neighbours[q, place] = shares[q, place - 1], neighbours[q, place - 1]
                     place -= 1
-                if 0 <= place < shares.shape[1]:
+                if place < shares.shape[1]:
                     shares[q, place], neighbours[q, place] = share, other

@@ -2,12 +2,14 @@
 
 import cython
 import numpy as np
-from cython.cimports.workbench.kernels.sample import EQUALS, LEAF, THRESHOLD, Entry, Node
+from cython.cimports.workbench.kernels.trees.sample import EQUALS, LEAF, THRESHOLD, Entry, Node
 
 
 @cython.final
 @cython.cclass
 class Walker:
+    """Each node has one parent, so a row meets it at most once, and `reached` needs no more places than that."""
+
     nodes: cython.const[Node][::1]
     entries: cython.const[Entry][::1]
     x: cython.const[cython.double][:, ::1]
@@ -35,7 +37,11 @@ class Walker:
     @cython.nogil
     @cython.exceptval(check=False)
     def descend(self, first: cython.Py_ssize_t, count: cython.Py_ssize_t, places: cython.p_int) -> cython.void:
-        """Take several rows through their thresholds in step, so that their waits on memory overlap."""
+        """Take several rows through their thresholds in step, so that their waits on memory overlap.
+
+        A row stops at a leaf, a nominal test or a missing value. It still reads its node's attribute there, so a leaf
+        too must name one that exists; `Tree.verify` checks that.
+        """
         nodes = cython.address(self.nodes[0])
         for k in range(count):
             places[k] = 0
@@ -46,7 +52,7 @@ class Walker:
                 node = nodes + places[k]
                 value = self.x[node.attribute, first + k]
                 goes: cython.int = (node.test == THRESHOLD) & (value == value)
-                places[k] += (node.child + (value > node.threshold) - places[k]) & -goes
+                places[k] += (node.child + (value > node.threshold) - places[k]) & -goes  # no branch to mispredict
                 moving |= goes
 
     def favourites(self, labels: cython.int[::1], shares: cython.double[::1]) -> None:
@@ -90,9 +96,10 @@ class Walker:
             for row in range(self.x.shape[1]):
                 for k in range(self.visit(row, 0, True)):
                     miss = y[row] - guesses[self.reached[k]]
-                    out[self.reached[k]] += (
-                        weights[row] * self.shares[k] * (miss * miss if squared else 1.0 if miss else 0.0)
-                    )
+                    if squared:
+                        out[self.reached[k]] += weights[row] * self.shares[k] * (miss * miss)
+                    elif miss:
+                        out[self.reached[k]] += weights[row] * self.shares[k]
         return result
 
     def shuffle(
@@ -138,7 +145,9 @@ class Walker:
         for label in range(classes):
             best = label if votes[label] > votes[best] else best
         votes[:] = 0
-        return (1.0 if best != truth else 0.0) if classes else miss * miss
+        if classes == 0:
+            return miss * miss
+        return 1.0 if best != truth else 0.0
 
     @cython.cfunc
     @cython.inline
@@ -164,12 +173,12 @@ class Walker:
     @cython.nogil
     @cython.exceptval(check=False)
     def visit(self, row: cython.Py_ssize_t, top: cython.int, inner_too: cython.bint) -> cython.Py_ssize_t:
-        """List in `reached` and `shares` the row's leaves and the nodes where it is divided, or all that it meets."""
-        nodes, reached, shares = (
-            cython.address(self.nodes[0]),
-            cython.address(self.reached[0]),
-            cython.address(self.shares[0]),
-        )
+        """List nodes in `reached`, and how much of the row gets to each in `shares`; return their number.
+
+        They are the leaves below `top` and the nodes where the row is divided, or with `inner_too` all that it meets.
+        """
+        nodes = cython.address(self.nodes[0])
+        reached, shares = cython.address(self.reached[0]), cython.address(self.shares[0])
         reached[0], shares[0] = top, 1
         count: cython.Py_ssize_t = 1
         k: cython.Py_ssize_t = 0
@@ -186,12 +195,10 @@ class Walker:
                     break
                 if node.test == THRESHOLD:
                     below: cython.int = node.child + (value > node.threshold)
+                elif node.test == EQUALS:
+                    below = node.child + (value != node.threshold)
                 else:
-                    below = node.child + (
-                        cython.cast(cython.int, value != node.threshold)
-                        if node.test == EQUALS
-                        else cython.cast(cython.int, value)
-                    )
+                    below = node.child + cython.cast(cython.int, value)
                 if inner_too:
                     reached[count], shares[count] = below, shares[k]
                     count += 1

@@ -4,9 +4,9 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import log2
 from cython.cimports.workbench.kernels.draws import JavaRandom
-from cython.cimports.workbench.kernels.sample import EQUALS, LEAF, THRESHOLD, Node
+from cython.cimports.workbench.kernels.trees.sample import EQUALS, LEAF, THRESHOLD, Node
 
-from workbench.kernels.sample import NODE
+from workbench.kernels.trees.sample import NODE
 
 
 def isolate(

@@ -3,9 +3,9 @@
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, erfc, pow, sqrt
-from cython.cimports.workbench.kernels.sample import LEAF, Node, Sample
+from cython.cimports.workbench.kernels.trees.sample import LEAF, TOLERANCE, Node, Sample
 
-TOLERANCE = cython.declare(cython.double, 1e-6)
+PREFERENCE = cython.declare(cython.double, 0.1)  # a smaller tree wins though it has this many more estimated errors
 
 
 def collapse(
@@ -43,7 +43,8 @@ class Pessimist:
         self.confidence, self.raising = confidence, raising
         step: cython.double = 32
         while step > 1e-16:  # the normal quantile, by bisection: importing `statistics` takes longer than a small tree
-            self.z += step if erfc((self.z + step) / sqrt(2)) / 2 >= self.confidence else 0.0
+            if erfc((self.z + step) / sqrt(2)) / 2 >= self.confidence:
+                self.z += step
             step /= 2
 
     def prune(self, nodes: np.ndarray, sample: Sample) -> None:
@@ -63,7 +64,10 @@ class Pessimist:
         free: cython.Py_ssize_t,
         slot: cython.Py_ssize_t,
     ) -> cython.double:
-        """Prune the subtree that these items reach, and return its estimated errors."""
+        """Prune the subtree that these items reach, and return its estimated errors.
+
+        The sample's items from `free`, and its parts from `slot`, are not in use by the nodes above.
+        """
         node = cython.address(self.nodes[index])
         as_leaf = self.leaf_errors(start, stop)
         weight = node.weight = self.sample.weight
@@ -78,14 +82,12 @@ class Pessimist:
                 as_tree += self.prune_below(node.child + branch, part.start, part.stop, top, slot + node.branches)
                 if self.nodes[node.child + branch].weight > most - TOLERANCE:
                     most, heaviest = self.nodes[node.child + branch].weight, node.child + branch
-            raised = (
-                self.errors(heaviest, start, stop, free, slot, min(as_tree, as_leaf) + 0.2)
-                if self.raising
-                else INFINITY
-            )
-            if as_leaf < min(as_tree, raised) + 0.1 + TOLERANCE:
+            raised: cython.double = INFINITY
+            if self.raising:
+                raised = self.errors(heaviest, start, stop, free, slot, min(as_tree, as_leaf) + 2 * PREFERENCE)
+            if as_leaf < min(as_tree, raised) + PREFERENCE + TOLERANCE:
                 node.test = LEAF
-            elif raised < as_tree + 0.1 + TOLERANCE:
+            elif raised < as_tree + PREFERENCE + TOLERANCE:
                 node[0] = self.nodes[heaviest]
                 node.weight = weight
             else:

@@ -1,13 +1,23 @@
 cimport cython
-from workbench.kernels.cells cimport Item
 
+cdef extern from *:
+    const double TOLERANCE "1e-6"  # weights and gains this close count as equal, as in WEKA
+
+# A row on its way down a tree. With a numeric class, `label` is the position of its target. The weight is above 0.
+cdef struct Item:
+    int row
+    int label
+    double weight
+
+# The tests. EQUALS has two branches, for the label in `threshold` and for all others; only isolation trees use it.
 cdef enum:
     LEAF = 0
     THRESHOLD = 1
     MULTIWAY = 2
     EQUALS = 3
 
-# A node's children stand together, after it. Its prediction is `count` entries from `start`.
+# A node's children are the `branches` nodes from `child`, which lies after it.
+# Its prediction is the `count` entries from `start`.
 cdef struct Node:
     int test
     int attribute

@@ -1,0 +1,2 @@
+cdef enum:
+    CACHE_SIZE = 64  # a power of two

@@ -1,0 +1,1 @@
+"""The vectorised kernels, compiled for AVX2."""
