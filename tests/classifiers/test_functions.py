@@ -8,6 +8,8 @@ from scipy import optimize
 import workbench
 from workbench.classifiers import logistic
 from workbench.classifiers.base import Classifier
+from workbench.runtime.notices import collecting
+from workbench.validation.metrics import Metric
 
 
 def fitted(spelling, data):
@@ -104,3 +106,54 @@ def test_loess_stays_near_the_data_among_rare_labels(options):
     result = workbench.classify("sample:credit-g", f"loess:{options}", target="age", folds=3).evaluation
     assert 0 < result.predicted.min() < result.predicted.max() < 100
     assert result.root_relative_squared_error < 1.3
+
+
+def test_logistic_regression_warns_when_it_runs_out_of_steps(monkeypatch):
+    def warnings(spelling):
+        with collecting() as notices:
+            fitted(spelling, sample("diabetes"))
+        return [notice.code for notice in notices]
+
+    assert (warnings("logistic"), warnings("logistic:iterations=2")) == ([], ["not-converged"])
+    monkeypatch.setattr(logistic, "_MOST_FOR_NEWTON", 0)
+    assert (warnings("logistic"), warnings("logistic:iterations=2")) == ([], ["not-converged"])
+
+
+def test_rounding_does_not_steer_logistic_regression_on_separable_classes():
+    """Another order of the rows rounds the sums differently, as another BLAS does."""
+    data = sample("glass")
+    train, test = data.take(np.arange(214) % 4 > 0), data.take(np.arange(214) % 4 == 0)
+    shuffled = train.take(np.random.default_rng(0).permutation(len(train)))
+    assert fitted("logistic", shuffled).predict(test) == pytest.approx(
+        fitted("logistic", train).predict(test), abs=1e-8
+    )
+
+
+@pytest.mark.parametrize("kernel", ["linear", "polynomial", "rbf"])
+@pytest.mark.parametrize("classes", [2, 3, 12])
+def test_svm_probabilities_keep_the_class_with_most_votes(kernel, classes):
+    random = np.random.default_rng(classes)
+    a, b, c = random.integers(4, size=(3, 300)) * 1.0
+    data = examples(a=a, b=b, c=c, y=[str(each) for each in random.integers(classes, size=300)])
+    votes = fitted(f"svm:kernel={kernel},votes=true", data).predict(data)
+    probabilities = fitted(f"svm:kernel={kernel}", data).predict(data)
+    assert probabilities.argmax(axis=1).tolist() == votes.argmax(axis=1).tolist()
+    assert probabilities.sum(axis=1) == pytest.approx(1)
+    if classes == 12:
+        assert (np.sort(votes)[:, -1] == np.sort(votes)[:, -2]).any()  # so ties were tried
+
+
+def test_svm_probabilities_are_platts_sigmoid_without_an_intercept():
+    data = sample("diabetes")
+    model = fitted("svm", data)
+    margins = (model.machine.margins(model.encoding.apply(data).T) + model.biases)[:, 0]
+    targets = np.where(data.y == 0, 501 / 502, 1 / 270)
+    best = optimize.minimize_scalar(lambda a: np.sum(np.logaddexp(0, a * margins) - targets * a * margins))
+    assert model.predict(data)[:, 0] == pytest.approx(1 / (1 + np.exp(-best.x * margins)), abs=1e-5)
+
+
+def test_the_svm_ranks_by_its_margins_except_as_weka():
+    margins, votes = (workbench.classify("sample:diabetes", "svm", as_weka=each).evaluation for each in (False, True))
+    assert margins.confusion.tolist() == votes.confusion.tolist()
+    assert Metric("auc").of(votes) == pytest.approx(0.72, abs=0.005)  # as WEKA prints
+    assert Metric("auc").of(margins) > 0.82

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.numerics.encoding import Encoding
+from workbench.runtime.errors import counted
+from workbench.runtime.notices import Notice, notify
 from workbench.runtime.threads import blocks, checkpoint
 from workbench.schemes.options import option
 
 _MOST_FOR_NEWTON = 700  # coefficients; its Hessian grows with their square
+_QUICK_PROGRESS = 0.6  # the most that a step may promise, as a share of what the last one did
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +41,14 @@ class Logistic(Classifier):
         likelihood = Likelihood(np.vstack([np.ones(len(data)), z]), truth, data.weights, self.ridge)
         found = likelihood.start()
         if found.size:
-            found = (likelihood.newton if found.size <= _MOST_FOR_NEWTON else likelihood.lbfgs)(found, self.iterations)
+            optimise = likelihood.newton if found.size <= _MOST_FOR_NEWTON else likelihood.lbfgs
+            found, converged = optimise(found, self.iterations)
+            if not converged:
+                message = (
+                    f"Logistic regression did not converge in {counted(self.iterations, 'step')}, so its coefficients "
+                    "and probabilities are rough. Raise its ridge, as in logistic:ridge=1, or its iterations."
+                )
+                notify(Notice("not-converged", message))
         slopes = found[:, 1:] if basis is None else found[:, 1:] @ basis.T
         return LogisticModel(encoding, ints(present), slopes, found[:, 0])
 
@@ -50,64 +61,115 @@ def log_probabilities(scores: Floats) -> Floats:
     return scores
 
 
+class Point(NamedTuple):
+    coefficients: Floats
+    loss: float
+    gradient: Floats
+    probabilities: Floats
+    """Of all classes but the reference."""
+
+
+def _tolerance(iteration: int, step: Floats) -> float:
+    """The share of the loss below which a step is the last.
+
+    Where classes can be separated, long steps that hardly lower the loss still change the predictions, and rounding
+    errors build up over many steps. Such a fit is the same on every processor only if it goes all the way.
+    """
+    return 1e-7 if iteration < 20 and np.abs(step).max() < 0.003 else 1e-13
+
+
+def _correct(inverse: Floats, step: Floats, gradient_change: Floats) -> None:
+    """The BFGS update of an inverse Hessian, in place."""
+    curvature = step @ gradient_change
+    if curvature > 0:
+        pull = inverse @ gradient_change / curvature
+        change = np.outer(step, step * (1 + gradient_change @ pull) / (2 * curvature) - pull)
+        inverse += change + change.T
+
+
 class Likelihood:
     """The objective, over coefficients `[class, column]` whose first column is the intercept."""
 
     def __init__(self, z: Floats, truth: Floats, weights: Floats, ridge: float) -> None:
         self.z, self.truth, self.weights = z, truth * weights, weights
         self.ridge = np.append(0, np.full(len(z) - 1, ridge))
+        self.own_cells = np.flatnonzero(truth[:-1])
+        self.own_weights = self.truth.flat[self.own_cells]
 
     def start(self) -> Floats:
         totals = self.truth.sum(axis=1)
         return np.outer(np.log(totals[:-1] / totals[-1]), np.arange(len(self.z)) == 0)
 
-    def at(self, coefficients: Floats) -> tuple[float, Floats, Floats]:
-        """The loss, its gradient, and the probabilities of all classes but the reference."""
+    def at(self, coefficients: Floats) -> Point:
         checkpoint()
         logs = log_probabilities(coefficients @ self.z)
         probabilities = np.exp(logs[:-1])
         loss = (self.ridge * coefficients**2).sum() - np.vdot(logs, self.truth)
-        gradient = (probabilities * self.weights - self.truth[:-1]) @ self.z.T + 2 * self.ridge * coefficients
-        return float(loss), gradient, probabilities
+        # For a row's own class, p − 1 would lose the digits that decide the fit where classes can be separated.
+        residuals = probabilities * self.weights
+        residuals.flat[self.own_cells] = np.expm1(logs.flat[self.own_cells]) * self.own_weights
+        gradient = residuals @ self.z.T + 2 * self.ridge * coefficients
+        return Point(coefficients, float(loss), gradient, probabilities)
 
-    def newton(self, coefficients: Floats, iterations: int) -> Floats:
-        """Every fifth step takes the true Hessian; those between correct it by the BFGS formula."""
-        loss, gradient, probabilities = self.at(coefficients)
+    def newton(self, start: Floats, iterations: int) -> tuple[Floats, bool]:
+        """The coefficients, and whether they converged.
+
+        Corrections by the BFGS formula stand in for a new Hessian, but only while they converge quickly. Once they
+        slow down they magnify rounding errors, and the result would depend on the processor.
+        """
+        point = self.at(start)
+        inverse, is_exact = self._inverse(self._first_hessian(point.probabilities[:, 0])), True
+        last_promised = np.inf
         for iteration in range(iterations):
-            if iteration % 5 == 0:
-                hessian = self._hessian(probabilities) if iteration else self._first_hessian(probabilities[:, 0])
-                # The last term keeps columns that repeat each other, as a label's do, from making it singular.
-                penalty = np.tile(2 * self.ridge, len(probabilities)) + 1e-12 * self.weights.sum()
-                inverse = np.linalg.inv(hessian + np.diag(penalty))
-            step = (inverse @ gradient.ravel()).reshape(gradient.shape)
-            promised = np.vdot(step, gradient)
-            for size in 0.5 ** np.arange(30):
-                tried = self.at(coefficients - size * step)
-                if tried[0] <= loss - 1e-4 * size * promised:
-                    break
-            else:
-                break
-            moved, turned = -size * step.ravel(), (tried[1] - gradient).ravel()
-            if (curvature := moved @ turned) > 0:
-                pull = inverse @ turned / curvature
-                change = np.outer(moved, moved * (1 + turned @ pull) / (2 * curvature) - pull)
-                inverse += change + change.T
-            coefficients, (loss, gradient, probabilities) = coefficients - size * step, tried
-            if promised < 1e-7 * (loss + self.weights.mean()):
-                break
-        return coefficients
+            gradient = point.gradient.ravel()
+            step = inverse @ gradient
+            if not is_exact and not 0 <= step @ gradient < _QUICK_PROGRESS * last_promised:
+                inverse, is_exact = self._inverse(self._hessian(point.probabilities)), True
+                step = inverse @ gradient
+            promised = float(step @ gradient)
+            is_last = promised < _tolerance(iteration, step) * point.loss + 1e-18 * self.weights.mean()
+            reached = self._line_search(point, step.reshape(start.shape), promised)
+            if reached is None:
+                if is_exact or is_last:
+                    return point.coefficients, is_last
+                last_promised = 0  # try again with a new Hessian
+                continue
+            if is_last:
+                return reached.coefficients, True
+            _correct(
+                inverse,
+                (reached.coefficients - point.coefficients).ravel(),
+                (reached.gradient - point.gradient).ravel(),
+            )
+            point, last_promised, is_exact = reached, promised, False
+        return point.coefficients, False
 
-    def lbfgs(self, start: Floats, iterations: int) -> Floats:
+    def lbfgs(self, start: Floats, iterations: int) -> tuple[Floats, bool]:
+        """The coefficients, and whether they converged."""
         from scipy.optimize import minimize
 
         def objective(flat: Floats) -> tuple[float, Floats]:
-            loss, gradient, _ = self.at(flat.reshape(start.shape))
-            return loss, gradient.ravel()
+            point = self.at(flat.reshape(start.shape))
+            return point.loss, point.gradient.ravel()
 
         found = minimize(
             objective, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": iterations, "ftol": 1e-8}
         )
-        return np.asarray(found.x.reshape(start.shape))
+        return np.asarray(found.x.reshape(start.shape)), bool(found.success)
+
+    def _line_search(self, point: Point, step: Floats, promised: float) -> Point | None:
+        """Halve the step until it brings some of the fall in loss that it promised."""
+        rounding = 1e-14 * self.weights.sum()
+        for size in 0.5 ** np.arange(30):
+            tried = self.at(point.coefficients - size * step)
+            if tried.loss <= point.loss - 1e-4 * size * promised + rounding:
+                return tried
+        return None
+
+    def _inverse(self, hessian: Floats) -> Floats:
+        # With too little ridge, columns that repeat each other, as a label's do, would make it singular.
+        penalty = np.maximum(2 * self.ridge, 1e-12 * self.weights.sum())
+        return np.linalg.inv(hessian + np.diag(np.resize(penalty, len(hessian))))
 
     def _first_hessian(self, probabilities: Floats) -> Floats:
         """At the `start` every row has the same probabilities, so it factorises."""

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
@@ -6,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
-from workbench.data.arrays import Floats, Ints, Mask, by_row, ints
+from workbench.data.arrays import Floats, Ints, Mask, by_row, ints, magnitude
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, Stored, require
@@ -17,14 +18,18 @@ from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import option
 
+_LARGEST_LOG_ODDS = 500  # keeps the odds finite
+
 
 @dataclass(frozen=True, kw_only=True)
 class Svm(Classifier):
-    """A support vector machine for each pair of classes; the probabilities are their vote shares.
+    """A support vector machine for each pair of classes; the class with most of their votes is predicted.
 
     It minimises ½|w|² + c × the hinge loss, on numbers scaled to [0, 1] and labels as 0/1 columns. The kernels are
     x·y, (x·y + offset)^degree and exp(−gamma |x − y|²).
-    Cortes and Vapnik (1995), Support-vector networks.
+    A class's probability is proportional to 1 / (1 + Σ exp(−a × margin)) over its machines, with the one slope a fitted
+    to training rows. It ranks rows well, but is too sure where the machines overfit.
+    Cortes and Vapnik (1995), Support-vector networks; Platt (1999), Probabilistic outputs for support vector machines.
     """
 
     c: float = option(1, "The cost of a margin error.", above=0, max=1e9)
@@ -33,6 +38,7 @@ class Svm(Classifier):
     offset: float = option(1, "Of the polynomial.", min=0, max=1000)
     gamma: float | None = option(None, "Of rbf; by default 1 over the columns' summed variance.", above=0)
     tolerance: float = option(0.001, "How far from optimal a row may be left.", above=0)
+    votes: bool = option(False, "Give the shares of the votes as probabilities, as WEKA does.", as_weka=True)
 
     def fit(self, data: Examples) -> "SvmModel":
         encoding, z = Encoding.fit(data, "range")
@@ -42,19 +48,23 @@ class Svm(Classifier):
         require_memory(
             8 * count * (len(data) + count * len(z)), f"An SVM for {count:,} classes", "Choose another classifier."
         )
-        points = np.zeros((len(data), len(z) // -8 * -8 or 8))  # the kernel works on eight columns at a time
+        padded_width = 8 * max(math.ceil(len(z) / 8), 1)  # the kernel works on eight columns at a time
+        points = np.zeros((len(data), padded_width))
         points[:, : len(z)] = z.T[order]
-        gamma = (self.gamma or 1 / (z.var(axis=1).sum() or 1)) if self.kernel == "rbf" else 0.0
+        gamma = 0.0
+        if self.kernel == "rbf":
+            gamma = self.gamma or 1 / (z.var(axis=1).sum() or 1)
         multipliers, biases = np.zeros((count, len(data))), np.zeros((count, count))
         problem = (points, starts, self.c * data.weights[order], self.tolerance)
 
         def solve(task: tuple[int, slice]) -> None:
-            pairs = (
-                svm.LinearPairs(*problem)
-                if self.kernel == "linear"
-                else svm.KernelPairs(*problem, gamma, self.degree, self.offset)
-            )
-            pairs.solve(task[0], ints(range(task[0] + 1, count)[task[1]]), multipliers, biases)
+            first, others = task
+            pairs: svm.Pairs
+            if self.kernel == "linear":
+                pairs = svm.LinearPairs(*problem)
+            else:
+                pairs = svm.KernelPairs(*problem, gamma, self.degree, self.offset)
+            pairs.solve(first, ints(range(first + 1, count)[others]), multipliers, biases)
 
         parallel_map(
             solve, [(a, others) for a in range(count) for others in blocks(count - a - 1, len(data) / count, 2e4, 2e4)]
@@ -69,7 +79,36 @@ class Svm(Classifier):
             machine = Supports(
                 points[used], ints(np.searchsorted(used, starts)), multipliers[:, used], gamma, self.degree, self.offset
             )
-        return SvmModel(encoding, ints(present), machine, biases[pairs])
+        if self.votes or count == 1:
+            return SvmModel(encoding, ints(present), machine, biases[pairs])
+        classes = np.repeat(np.arange(count), sizes)
+        slope = _fit_slope(machine, biases[pairs], points, classes, data.weights[order])
+        return SvmModel(encoding, ints(present), machine, biases[pairs], slope)
+
+
+def _fit_slope(machine: "Planes | Supports", biases: Floats, points: Floats, classes: Ints, weights: Floats) -> float:
+    """Platt's sigmoid for all pairs at once, with no intercept, so that it agrees with each margin's sign.
+
+    The rows are sorted by class, and one number needs only an evenly spaced sample of them.
+    """
+    class_weights = np.bincount(classes, weights)
+    first, second = np.triu_indices(len(class_weights), 1)
+    wanted = min(len(points), 1000, max(400_000 // len(first), 8))
+    rows = np.arange(wanted) * len(points) // wanted
+    own, all_margins = classes[rows, None], machine.margins(points[rows]) + biases
+    row, pair = np.nonzero((first == own) | (second == own))
+    margins = np.where(first[pair] == own[row, 0], all_margins[row, pair], -all_margins[row, pair])
+    unit = float(magnitude(margins))
+    margins, weights = margins / unit, weights[rows[row]]
+    doubt = 1 / (class_weights[own[row, 0]] + 2)  # Platt's targets keep the slope finite where no row is wrong
+    slope = 0.0
+    for _ in range(50):  # Newton's steps rise to the solution from below, as the loss flattens away from 0
+        wrong = (1 - np.tanh(slope * margins / 2)) / 2
+        pull, curvature = (weights * margins) @ (wrong - doubt), (weights * margins**2) @ (wrong * (1 - wrong))
+        if pull <= 1e-6 * slope * curvature or curvature == 0:
+            break
+        slope += pull / curvature
+    return float(min(max(slope, 0.01) / unit, 1e100))
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +136,8 @@ class Supports(Stored):
         points = np.clip(points, -1e6, 1e6)
         products = by_row(points, self.points)
         if self.gamma:
-            similarities = np.exp(
-                self.gamma
-                * np.minimum(2 * products - (points**2).sum(axis=1)[:, None] - (self.points**2).sum(axis=1), 0)
-            )
+            closeness = 2 * products - (points**2).sum(axis=1)[:, None] - (self.points**2).sum(axis=1)
+            similarities = np.exp(self.gamma * np.minimum(closeness, 0))
         else:
             similarities = (products + self.offset) ** self.degree
         pulls = np.stack(
@@ -121,19 +158,29 @@ class SvmModel(Model):
     machine: Planes | Supports
     biases: Floats
     """For each pair of the classes present. A margin from 0 up is a vote for the earlier."""
+    slope: float = 0.0
+    """The log-odds of a margin of 1. With 0, the probabilities are the shares of the votes."""
 
     def predict(self, data: Examples) -> Floats:
         count, out = len(self.present), np.zeros((len(data), data.outputs))
+        if count == 1:
+            out[:, self.present] = 1
+            return out
         first, second = np.triu_indices(count, 1)
         supports = len(self.machine.points) if isinstance(self.machine, Supports) else 0
 
-        def vote(rows: slice) -> None:
-            wins = self.machine.margins(self.encoding.apply(data.take(rows)).T) + self.biases >= 0
-            ballots = np.where(wins, first, second) + count * np.arange(len(wins))[:, None]
-            votes = np.bincount(ballots.ravel(), minlength=count * len(wins)).reshape(-1, count)
-            out[rows, self.present] = votes / len(first) if count > 1 else 1
+        def of_block(rows: slice) -> None:
+            margins = self.machine.margins(self.encoding.apply(data.take(rows)).T) + self.biases
+            votes = _sum_by_class(np.where(margins >= 0, first, second), np.ones_like(margins), count)
+            if not self.slope:
+                out[rows, self.present] = votes / len(first)
+                return
+            limit = _LARGEST_LOG_ODDS / self.slope
+            odds = np.exp(self.slope * np.clip(margins, -limit, limit))
+            against = _sum_by_class(first, 1 / odds, count) + _sum_by_class(second, odds, count)
+            out[rows, self.present] = _led_by(votes.argmax(axis=1), 1 / (1 + against))
 
-        parallel_map(vote, blocks(len(data), count**2 + supports, 2e5, 2e6))
+        parallel_map(of_block, blocks(len(data), count**2 + supports, 2e5, 2e6))
         return out
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
@@ -150,8 +197,23 @@ class SvmModel(Model):
     def verify(self, arities: Ints, outputs: int) -> None:
         count = self.present.size
         require(self.present.shape == (count,), count, (self.present >= 0).all(), (self.present < outputs).all())
-        require(self.biases.shape == (count * (count - 1) // 2,))
+        require(self.biases.shape == (count * (count - 1) // 2,), self.slope >= 0)
         self.machine.verify(self.encoding.verify(arities), count)
 
     def uses(self, width: int) -> Mask:
         return self.encoding.uses(width)
+
+
+def _sum_by_class(classes: Ints, amounts: Floats, count: int) -> Floats:
+    """`[row, class]`, from `amounts[row, pair]` and the class that each goes to."""
+    cells = classes + count * np.arange(len(amounts))[:, None]
+    return np.bincount(cells.ravel(), amounts.ravel(), count * len(amounts)).reshape(-1, count)
+
+
+def _led_by(winners: Ints, scores: Floats) -> Floats:
+    """Probabilities in proportion to the scores. A row's winner that does not lead is raised to just above the rest."""
+    rows = np.arange(len(scores))
+    own = scores[rows, winners]
+    scores[rows, winners] = 0
+    scores[rows, winners] = np.maximum(own, scores.max(axis=1) * (1 + 1e-9))
+    return np.asarray(scores / scores.sum(axis=1, keepdims=True))
