@@ -3,7 +3,7 @@ SOURCES := $(shell find workbench -name '*.py' -o -name '*.pxd')
 READY := .venv/built
 PYTEST := pytest -q -n auto
 
-.PHONY: demo setup test test-checked test-oldest test-wheel lint docs experiments bench bench-scaling dist clean
+.PHONY: demo setup test test-checked test-sanitized test-oldest test-wheel lint docs experiments bench bench-scaling dist clean
 
 demo: $(READY)
 	.venv/bin/wb select sample:credit-g -c j48
@@ -17,6 +17,13 @@ test: $(READY)
 test-checked: $(READY)
 	WB_BOUNDS_CHECKS=1 .venv/bin/python setup.py --quiet build --build-lib build/checked/lib
 	PYTHONPATH="$(CURDIR)/build/checked/lib" .venv/bin/$(PYTEST)
+
+# The same suite, or the paths in ARGS, on kernels built with GCC's ASan and UBSan, which also see raw pointers.
+test-sanitized: $(READY)
+	WB_SANITIZE=1 .venv/bin/python setup.py --quiet build --build-base build/sanitized --build-lib build/sanitized/lib
+	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
+	PYTHONPATH="$(CURDIR)/build/sanitized/lib" .venv/bin/$(PYTEST) --capture=sys $(ARGS)
 
 # The same suite, on the lowest versions that pyproject.toml allows.
 test-oldest: .venv-tools/installed

@@ -13,6 +13,11 @@ from setuptools.command.build_ext import build_ext
 # No fused multiply-add and no fast-math: ties must fall the same way on every CPU.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
 CHECKED = bool(os.environ.get("WB_BOUNDS_CHECKS"))
+# Bounds checks do not see raw pointers; the sanitizers do. The first fault ends the process.
+SANITIZED = bool(os.environ.get("WB_SANITIZE"))
+SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"] if SANITIZED else []
+if SANITIZED:
+    FLAGS += ["-O1", "-g1", *SANITIZERS]
 BUILD_DIR = "build/checked" if CHECKED else "build/cython"
 SHARED = "workbench.kernels._shared"  # Cython's own support code, so that each kernel need not compile and load a copy
 DIRECTIVES = {
@@ -32,12 +37,16 @@ LEVELS = {
 }
 
 
+def extension(name: str, source: Path | str, flags: list[str]) -> Extension:
+    return Extension(name, [str(source)], extra_compile_args=flags, extra_link_args=SANITIZERS)
+
+
 def kernels() -> list[Extension]:
     plain = [
-        Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=FLAGS)
+        extension(".".join(path.with_suffix("").parts), path, FLAGS)
         for path in sorted(Path("workbench/kernels").rglob("[!_]*.py"))
     ]
-    shared = Extension(SHARED, ["_shared.c"], extra_compile_args=FLAGS)
+    shared = extension(SHARED, "_shared.c", FLAGS)
     built = cythonize(
         [*plain, shared],
         build_dir=BUILD_DIR,
@@ -55,7 +64,7 @@ def at_level(kernel: Extension, level: str) -> Extension:
     package, _, name = kernel.name.rpartition(".")
     source = Path(kernel.sources[0])
     copy = shutil.copy2(source, source.with_stem(f"{name}_{level}"))  # for an object file of its own
-    return Extension(f"{package}.{level}.{name}", [str(copy)], extra_compile_args=FLAGS + LEVELS[level])
+    return extension(f"{package}.{level}.{name}", copy, FLAGS + LEVELS[level])
 
 
 class BuildInPlace(build_ext):

@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -68,21 +69,57 @@ def test_damaged_bytes_are_refused_or_harmless(seed):
         assert np.array_equal(outputs, workbench.predict(path, "sample:labor").outputs)
 
 
-@pytest.mark.parametrize("path", KEPT, ids=lambda path: path.stem)
+# Every other damage must be refused. These leave a sound model, which must then predict.
+STILL_A_MODEL = {
+    ("bag.seeds", "a number too large"),  # any seed will do
+    ("bins.cuts", "axis 0 cut short"),  # of an attribute that the model never tests
+    ("kept.predictors", "axis 0 cut short"),  # likewise
+    ("loess.axes", "axis 0 cut short"),  # a polynomial in fewer terms
+}
+
+
+def damages(array):
+    """The array cut short along each axis, and with one whole number of each field too large or too small."""
+    for axis in np.flatnonzero(array.shape):
+        yield f"axis {axis} cut short", np.delete(array, -1, axis)
+    for field in array.dtype.names or [...]:
+        if array.size and array[field].dtype.kind == "i":
+            for position, (size, value) in product({0, array.size - 1}, [("large", 10**6), ("small", -(10**6))]):
+                wild = array.copy()
+                wild[field].flat[position] = value
+                yield f"{'a number' if field is ... else field} too {size}", wild
+
+
+def arrays_in(value, name=""):
+    """The number of each array in a model's description, and its type and field."""
+    if isinstance(value, list):
+        for each in value:
+            yield from arrays_in(each, name)
+    elif isinstance(value, dict) and "array" in value:
+        yield value["array"], name
+    elif isinstance(value, dict):
+        for field, each in value.items():
+            yield from arrays_in(each, f"{value.get('type')}.{field}")
+
+
+@pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_arrays_that_do_not_fit_never_reach_a_kernel(path):
-    """Each array in turn is cut short, or has its whole numbers put out of range."""
-    with zipfile.ZipFile(path) as archive:
-        arrays = {name: np.load(io.BytesIO(archive.read(name))) for name in archive.namelist() if name.endswith(".npy")}
-    data, refused = workbench.read(f"sample:{json.loads(path.with_suffix('.json').read_text())['data']}"), 0
-    for name, array in arrays.items():
-        wild = array.copy()
-        for column in [wild[each] for each in wild.dtype.names or ()] or [wild]:
-            column[...] = 10**6 if column.dtype.kind == "i" else column
-        for changed in (array[:-1], wild):
+    workbench.load(path).save("current.wb")  # so that the names are today's
+    with zipfile.ZipFile("current.wb") as archive:
+        names = dict(arrays_in(json.loads(archive.read("model.json"))["model"]))
+        arrays = {number: np.load(io.BytesIO(archive.read(f"{number}.npy"))) for number in names}
+    assert arrays
+    data = workbench.read(f"sample:{json.loads(path.with_suffix('.json').read_text())['data']}")
+    accepted = []
+    for number, array in arrays.items():
+        for damage, changed in damages(array):
             np.save(content := io.BytesIO(), changed)
             try:
-                outputs = workbench.predict(rewritten(path, {name: content.getvalue()}), data).outputs
-                assert len(outputs) == len(data)
+                model = workbench.load(rewritten("current.wb", {f"{number}.npy": content.getvalue()}))
             except workbench.DataError:
-                refused += 1
-    assert refused
+                continue
+            if (names[number], damage) in STILL_A_MODEL:
+                assert np.isfinite(model.predict(data).outputs).all()
+            else:
+                accepted.append(f"{names[number]}: {damage}")
+    assert not accepted, "\n".join(accepted)

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -33,10 +33,9 @@ class Bagging(Classifier):
 
     def fit(self, data: Examples) -> "Bag":
         _ = data.ranks  # sorted on all threads
-        return Bag(
-            tuple(parallel_map(lambda seed: self.member(data, seed), self.seeds(), "Fitting the ensemble")),
-            ints(self.seeds()),
-        )
+        seeds = self.seeds()
+        members = parallel_map(lambda seed: self.member(data, seed), seeds, "Fitting the ensemble")
+        return Bag(tuple(members), ints(seeds))
 
     def seeds(self) -> list[int]:
         random = JavaRandom(self.seed)
@@ -45,10 +44,12 @@ class Bagging(Classifier):
     def member(self, data: Examples, seed: int) -> Model:
         counts = draw(data, seed)
         drawn = data.file_order.compress(counts.take(data.file_order) > 0)
-        sample = data.take(drawn, counts[drawn])
-        if not all(part.accepts.weights for part in self.base.parts()):
+        if all(part.accepts.weights for part in self.base.parts()):
+            sample = data.take(drawn, counts[drawn])
+        else:
             sample = data.take(np.repeat(drawn, counts[drawn].astype(np.intp)), np.ones(int(counts.sum())))
-        return (replace(self.base, seed=seed // 2) if "seed" in self.base.options() else self.base).fit(sample)  # type: ignore[call-arg]
+        base = self.base.with_option("seed", seed // 2) if "seed" in self.base.options() else self.base
+        return base.fit(sample)
 
 
 def draw(data: Examples, seed: int) -> Floats:
@@ -101,7 +102,7 @@ class Bag(Model):
         return self.members[0].graphviz(attributes, target)
 
     def verify(self, arities: Ints, outputs: int) -> None:
-        require(self.members)
+        require(self.members, self.seeds.shape == (len(self.members),), (self.seeds >= 0).all())
         for member in self.members:
             member.verify(arities, outputs)
 

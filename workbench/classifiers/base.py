@@ -1,9 +1,10 @@
 """A classifier is a value that holds options; fitting it returns a separate model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from functools import wraps
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -11,11 +12,53 @@ from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, Stored
+from workbench.runtime.errors import DataError
 from workbench.schemes.options import Accepts, Scheme
 from workbench.validation.evaluation import Prediction
 
 
+def check_examples(scheme: type[Scheme], method: str) -> None:
+    """Have a scheme's own method take any examples. Compiled code would crash on those that the method rules out."""
+    if (unchecked := vars(scheme).get(method)) is None:
+        return
+
+    @wraps(unchecked)
+    def checked(self: Scheme, data: Examples, *others: Any, **named: Any) -> Any:
+        if not (self.accepts.numeric_class if data.is_regression else self.accepts.nominal_class):
+            self.refuse(data)
+        fitted = unchecked(self, data.for_fitting(), *others, **named)
+        if isinstance(fitted, Model):
+            vars(fitted)["_signature"] = _signature(data)
+        return fitted
+
+    setattr(scheme, method, checked)
+
+
+def _signature(data: Examples) -> tuple[bytes, int]:
+    return data.arities.tobytes(), data.outputs
+
+
+def _checked_predict(unchecked: Callable[["Model", Examples], Floats]) -> Callable[["Model", Examples], Floats]:
+    @wraps(unchecked)
+    def predict(self: Model, data: Examples) -> Floats:
+        data.verify()
+        # A model from a file has no signature: its predictor matches the columns by name.
+        if "_signature" in vars(self) and vars(self)["_signature"] != _signature(data):
+            raise DataError(
+                "These examples have other columns or labels than the model was fitted on. "
+                "To match them by name, use the model that `classify` returns."
+            )
+        return unchecked(self, data)
+
+    return predict
+
+
 class Model(Stored, ABC):
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "predict" in vars(cls):
+            cls.predict = _checked_predict(cls.predict)  # type: ignore[method-assign, assignment]
+
     @abstractmethod
     def predict(self, data: Examples) -> Floats:
         """`[row, output]`: a probability for each label, or the one number. It never looks at `data.y`."""
@@ -45,9 +88,13 @@ class Classifier(Scheme, ABC):
     role: ClassVar[str] = "classifier"
     accepts: ClassVar[Accepts] = Accepts()
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        check_examples(cls, "fit")
+
     @abstractmethod
     def fit(self, data: Examples) -> Model:
-        """`data` has at least one row, every row a class and a positive weight; it may have no predictors."""
+        """Rows without a class or a weight are left out first, and at least one remains. There may be no predictors."""
 
     @classmethod
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:

@@ -18,7 +18,7 @@ from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 
 _MOST_TERMS = 60
-_ALWAYS_SOUND = 25  # a leverage of five deviations, squared: what the edge of a small neighbourhood can have
+_ALWAYS_SOUND = 25  # the leverage of a query five deviations out, as at the edge of a small neighbourhood
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +39,9 @@ class Loess(Classifier):
     def fit(self, data: Examples) -> "LoessModel":
         encoding, z = Encoding.fit(data, "standard")
         terms = max(self.degree, min(_MOST_TERMS, int(self.span * len(data) / 2)))
-        most = terms if self.degree == 1 else max(1, int((np.sqrt(9 + 8 * terms) - 3) / 2))
+        most = terms
+        if self.degree == 2:  # n axes give n(n + 3)/2 terms
+            most = max(1, int((np.sqrt(9 + 8 * terms) - 3) / 2))
         axes = np.eye(len(z)) if len(z) <= most else principal_axes(z, data.weights)[1][:most]
         return LoessModel(encoding, axes, np.ascontiguousarray(z.T), data.y, data.weights, self.span, self.degree)
 
@@ -108,7 +110,7 @@ class LoessModel(Model):
             order = np.argsort(squares, axis=1)
             short = np.cumsum(self.weights[order], axis=1)[:, :-1] < self.span * self.weights.sum() - 1 + 1e-9
             reach = np.take_along_axis(squares, order, axis=1)[np.arange(len(order)), short.sum(axis=1)]
-        # A hair wider, so that a neighbourhood whose rows all lie on its rim still has weight.
+        # Slightly wider, so that a neighbourhood whose rows all lie on its rim still has weight.
         reach = reach[:, None] * (1 + 1e-9) + 1e-200
         share = np.minimum(squares, reach) / reach
         share = 1 - share * np.sqrt(share)

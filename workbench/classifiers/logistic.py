@@ -25,6 +25,8 @@ class Logistic(Classifier):
 
     It minimises the negative log-likelihood plus ridge × the squared standardised coefficients, with the last class
     as the reference. Gaps take the training mean or mode, and labels become 0/1 columns.
+    Up to 700 coefficients it uses Newton's method, and beyond that L-BFGS. Where L-BFGS meets classes that can be
+    separated, figures vary with the processor from about the fourth digit, unless the ridge is raised.
     le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression.
     """
 

@@ -149,6 +149,7 @@ class Supports(Stored):
     def verify(self, width: int, classes: int) -> None:
         require(self.points.shape[1:] == (width,), self.multipliers.shape == (classes, len(self.points)))
         require(self.starts.shape == (classes + 1,), 0 < self.degree <= 20)
+        require(self.starts[0] == 0, (np.diff(self.starts) >= 0).all(), self.starts[-1] == len(self.points))
 
 
 @dataclass(frozen=True, eq=False)

@@ -101,8 +101,9 @@ class Committee(Model):
         if self.rule == "bayesian":
             return np.asarray(len(self.members) * shares + self.m * self.prior)
         is_guarded = np.arange(len(self.prior)) == self.guarded
+        others = np.where(is_guarded, 0, shares + 1e-9 * average)  # the average settles ties
         accepted = shares[:, self.guarded] >= self.share - 1e-9
-        return np.asarray(np.where(accepted[:, None], is_guarded, ~is_guarded * (shares + 1e-9 * average)))
+        return np.asarray(np.where(accepted[:, None], is_guarded, others))
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         return [

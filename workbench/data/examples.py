@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute, Dataset
+from workbench.kernels.views import all_below, count_usable, gather
 from workbench.runtime.caching import cached
+from workbench.runtime.errors import DataError
 
 if TYPE_CHECKING:
     from workbench.data.ranks import Ranks
@@ -32,6 +34,7 @@ class Examples:
     @staticmethod
     def of(data: Dataset, target: int = -1) -> "Examples":
         """Every row, with every other column as a predictor."""
+        data.verify()
         columns = np.delete(np.arange(len(data.attributes), dtype=np.int32), target)
         rows = np.arange(len(data), dtype=np.int32)
         return Examples(data, columns, rows, data.attributes[target], data.values[target], data.weights)
@@ -80,8 +83,6 @@ class Examples:
 
     def matrix(self) -> Floats:
         """A copy of the predictors' values, as `[column, row]`."""
-        from workbench.kernels.views import gather
-
         values = np.empty((self.width, len(self)))
         gather(self.source.values, self.columns, self.rows, values)
         return values
@@ -98,6 +99,8 @@ class Examples:
 
     def take(self, positions: Ints | Mask | slice, weights: Floats | None = None) -> "Examples":
         """Some of the rows, in the order given, perhaps with new weights."""
+        if isinstance(positions, slice) and positions.step is not None:  # kernels take no strided views
+            positions = ints(np.arange(len(self))[positions])
         groups = None if self.groups is None else self.groups[positions]
         times = None if self.times is None else self.times[positions]
         weights = self.weights[positions] if weights is None else weights
@@ -107,6 +110,27 @@ class Examples:
     def usable(self) -> "Examples":
         usable = self.is_usable
         return self if usable.all() else self.take(usable)
+
+    def verify(self) -> None:
+        """Kernels trust a view's positions."""
+        if not all_below(self.rows, len(self.source)) or not all_below(self.columns, len(self.source.attributes)):
+            raise DataError("These examples name rows or columns that their table does not have.")
+
+    def for_fitting(self) -> "Examples":
+        """The usable rows, after checking all that kernels trust."""
+        self.verify()
+        if not len(self.y) == len(self.weights) == len(self):
+            raise DataError("Examples need one class value and one weight for each row.")
+        usable = count_usable(self.y, self.weights, self.outputs, self.target.has_labels)
+        if usable < 0:
+            allowed = "positions in its labels" if self.target.has_labels else "finite numbers"
+            raise DataError(
+                f"The values of the class {self.target.name!r} must be {allowed}, or NaN, "
+                "and row weights must be numbers from 0 up."
+            )
+        if usable == 0:
+            raise DataError(f"No row has both a weight and a value of {self.target.name!r}: there is nothing to learn.")
+        return self if usable == len(self) else self.usable()
 
     def keep(self, predictors: ArrayLike) -> "Examples":
         """Some of the predictors, in the order given."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from workbench.classifiers.base import Classifier
+from workbench.classifiers.base import Classifier, check_examples
 from workbench.data.arrays import Floats
 from workbench.data.examples import Examples
 from workbench.schemes.options import Accepts, Scheme
@@ -18,6 +18,11 @@ class Evaluator(Scheme, ABC):
     role: ClassVar[str] = "evaluator"
     accepts: ClassVar[Accepts] = Accepts()
     of_subsets: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        check_examples(cls, "fit")
+        check_examples(cls, "scores")
 
     @abstractmethod
     def fit(self, data: Examples) -> Ranking | Merit:

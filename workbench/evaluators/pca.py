@@ -85,6 +85,7 @@ class Projection(Transform, Ranking):
 
     def verify(self, arities: Ints) -> Ints:
         require(self.axes.shape[1:] == (self.encoding.verify(arities),))
+        require(self.variances.shape == self.shares.shape == self.axes.shape[:1])
         return np.zeros(self.width, np.int32)
 
     def uses(self, width: int, outputs: Mask) -> Mask:

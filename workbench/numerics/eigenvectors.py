@@ -7,8 +7,9 @@ from workbench.numerics.encoding import degrees_of_freedom
 
 
 def principal_axes(z: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The variances, largest first, and the axes `[axis, column]` of centred `z[column, row]`. Empty axes are
-    dropped.
+    """The variances, largest first, and the axes `[axis, column]` of centred `z[column, row]`.
+
+    Axes without variance are dropped.
     """
     rooted = z * np.sqrt(weights / degrees_of_freedom(weights))
     is_wide = len(z) > z.shape[1]

@@ -22,8 +22,10 @@ def typical_values(x: Floats, arities: Ints, weights: Floats) -> Floats:
     values = x if len(numeric) == len(x) else x[numeric]
     known = ~np.isnan(values)
     share = weights / weights.sum()
-    means = (values if known.all() else np.where(known, values, 0)) @ share
-    means /= 1 if known.all() else np.maximum(known @ share, 1e-300)
+    if known.all():
+        means = values @ share
+    else:
+        means = np.where(known, values, 0) @ share / np.maximum(known @ share, 1e-300)
     # Clipping makes the mean of a constant exactly that constant.
     typical[numeric] = np.nan_to_num(np.clip(means, np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)))
     for j in np.flatnonzero(arities):
@@ -64,21 +66,29 @@ class Encoding(Stored):
         sources: list[int] = []
         labels: list[float] = []
         for j in np.flatnonzero(x.min(axis=1) < x.max(axis=1)).tolist():
-            present = [-1] if arities[j] == 0 else [1] if arities[j] == 2 else np.unique(x[j]).tolist()
+            if arities[j] == 0:
+                present = [-1]
+            elif arities[j] == 2:
+                present = [1]
+            else:
+                present = np.unique(x[j]).tolist()
             sources += [j] * len(present)
             labels += present
         encoding = Encoding(typical, ints(sources), ints(labels), np.zeros(0), np.zeros(0))
         z = encoding._indicators(x)
         low, high = z.min(axis=1), z.max(axis=1)
         unit = magnitude(np.stack([low, high], axis=1))
-        unit = np.full_like(unit, unit.max(initial=0)) if scaling == "common" else unit
+        if scaling == "common":
+            unit = np.full_like(unit, unit.max(initial=0))
         z /= unit[:, None]
         centres = low / unit if scaling == "range" else z @ (data.weights / data.weights.sum())
         z -= centres[:, None]
         if scaling == "standard":
             scales = np.sqrt(np.einsum("jr,jr,r->j", z, z, data.weights) / degrees_of_freedom(data.weights))
+        elif scaling == "range":
+            scales = high / unit - low / unit
         else:
-            scales = high / unit - low / unit if scaling == "range" else np.ones(len(z))
+            scales = np.ones(len(z))
         z /= scales[:, None]
         with np.errstate(over="ignore"):
             return replace(encoding, centres=centres * unit, scales=np.minimum(scales * unit, 1e308)), z
@@ -114,7 +124,7 @@ class Encoding(Stored):
         require(self.typical.shape == arities.shape, self.sources.ndim == 1)
         require(*(each.shape == self.sources.shape for each in (self.labels, self.centres, self.scales)))
         require((self.sources >= 0).all(), (self.sources < len(arities)).all(), (self.scales > 0).all())
-        require((self.labels < arities[self.sources]).all())
+        require((self.labels >= -1).all(), (self.labels < arities[self.sources]).all())
         return len(self.sources)
 
     def _indicators(self, x: Floats) -> Floats:

@@ -102,6 +102,8 @@ class Tree(Model):
         require((start >= 0).all(), (count >= 0).all(), (start + count <= len(entries)).all())
         require((entries["label"] >= 0).all(), (entries["label"] < outputs).all())
         require((nodes["attribute"] >= 0).all(), (nodes["attribute"] < max(len(arities), 1)).all())
+        leaves = nodes[~self.is_inner]
+        require(not leaves["child"].any(), not leaves["branches"].any())
         positions = np.flatnonzero(self.is_inner)
         inner = nodes[positions]
         require((inner["attribute"] < len(arities)).all(), (inner["child"] > positions).all())
