@@ -81,7 +81,7 @@ class Svm(Classifier):
             )
         if self.votes or count == 1:
             return SvmModel(encoding, ints(present), machine, biases[pairs])
-        classes = np.repeat(np.arange(count), sizes)
+        classes = ints(np.repeat(np.arange(count), sizes))
         slope = _fit_slope(machine, biases[pairs], points, classes, data.weights[order])
         return SvmModel(encoding, ints(present), machine, biases[pairs], slope)
 
@@ -167,7 +167,7 @@ class SvmModel(Model):
         if count == 1:
             out[:, self.present] = 1
             return out
-        first, second = np.triu_indices(count, 1)
+        first, second = ints(np.triu_indices(count, 1))
         supports = len(self.machine.points) if isinstance(self.machine, Supports) else 0
 
         def of_block(rows: slice) -> None:
@@ -208,7 +208,8 @@ class SvmModel(Model):
 def _sum_by_class(classes: Ints, amounts: Floats, count: int) -> Floats:
     """`[row, class]`, from `amounts[row, pair]` and the class that each goes to."""
     cells = classes + count * np.arange(len(amounts))[:, None]
-    return np.bincount(cells.ravel(), amounts.ravel(), count * len(amounts)).reshape(-1, count)
+    sums = np.bincount(cells.ravel(), amounts.ravel(), count * len(amounts))
+    return np.asarray(sums, float).reshape(-1, count)
 
 
 def _led_by(winners: Ints, scores: Floats) -> Floats:

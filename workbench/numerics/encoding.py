@@ -25,7 +25,8 @@ def typical_values(x: Floats, arities: Ints, weights: Floats) -> Floats:
     if known.all():
         means = values @ share
     else:
-        means = np.where(known, values, 0) @ share / np.maximum(known @ share, 1e-300)
+        known_share = np.maximum(known @ share, 1e-300)
+        means = np.where(known, values, 0) @ share / known_share
     # Clipping makes the mean of a constant exactly that constant.
     typical[numeric] = np.nan_to_num(np.clip(means, np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)))
     for j in np.flatnonzero(arities):
