@@ -4,7 +4,7 @@ import workbench
 
 AB = {"a": [1, 3], "b": [2, 4]}
 UNNAMED = {"att1": [1, 3], "att2": [2, 4]}
-TITLE, NO_HEADER, INDEX, STRAYS = "title-rows", "no-header", "index-column", "stray-cells"
+TITLE, NO_HEADER, INDEX, STRAYS = "title-rows", "no-header", "index-column", "read-as-text"
 
 # The text, its columns, and the codes of the notices.
 READINGS = {
@@ -43,7 +43,7 @@ READINGS = {
     "no header, gap first": ("NA,x\n1,y\n2,x\n", {"att1": [None, 1, 2], "att2": ["x", "y", "x"]}, NO_HEADER),
     "no header, stray": ("5\n6\n7kg\n8\n", {"att1": ["5", "6", "7kg", "8"]}, NO_HEADER, STRAYS),
     "name that recurs": ("Ada,Rome\nBo,Rome\n", {"Ada": ["Bo"], "Rome": ["Rome"]}, "doubtful-header"),
-    "header repeated": ("a\n1\n2\na\n3\n", {"a": ["1", "2", "a", "3"]}, STRAYS),
+    "header repeated": ("a\n1\n2\na\n3\n", {"a": [1, 2, 3]}, "not-data"),
     "years as names": ("id,2019\n7,1.5\n", {"id": [7], "2019": [1.5]}),
     "name with a line break": ('"a\nb",c\n1,2\n', {"a\nb": [1], "c": [2]}),
     # Other programs
@@ -67,8 +67,8 @@ READINGS = {
     "line break in CRLF": ('a,b\r\n"x\r\ny",1\r\nz,2\r\n', {"a": ["x\r\ny", "z"], "b": [1, 2]}),
     "blanks in quotes": ('a,b\n", ",1\n" ,x",2\n', {"a": [", ", " ,x"], "b": [1, 2]}),
     "long cell": (f'a,b\n"{"x" * 200_000}",1\n', {"a": ["x" * 200_000], "b": [1]}),
-    "letter case": ("a\nyes\nYes\n", {"a": ["yes", "Yes"]}, "label-case"),
-    "total": ("a,b\nx,1\nTotal,1\n", {"a": ["x", "Total"], "b": [1, 1]}, "total-row"),
+    "letter case": ("a\nyes\nYes\n", {"a": ["yes", "yes"]}, "merged-labels"),
+    "total": ("a,b\nx,1\nTotal,1\n", {"a": ["x"], "b": [1]}, "not-data"),
     # Numbers
     "thousands": ('a,b\n"1,234",x\n', {"a": [1234], "b": ["x"]}),
     "thousands by a neighbour": ("a;b\n1.234;1,5\n", {"a": [1234], "b": [1.5]}),
@@ -76,7 +76,7 @@ READINGS = {
     "points between commas": ('a,b\n"1,5",1.234\n', {"a": [1.5], "b": [1.234]}),
     "grouped by blanks": ("a;b\n1\xa0234,5;−2\n", {"a": [1234.5], "b": [-2]}),
     "addresses": ("a,b\n192.168.100.200,1\n", {"a": ["192.168.100.200"], "b": [1]}),
-    "percentages": ("a\n5%\n7.5%\n", {"a": ["5%", "7.5%"]}, STRAYS),
+    "percentages": ("a\n5%\n7.5%\n", {"a": [0.05, 0.075]}, "units"),
     "stray among codes": ("a\n0\n1\n-\n", {"a": ["0", "1", "-"]}, STRAYS),
     "long numbers": ("a\n12345678901234567891\n", {"a": [12345678901234567891.0]}, "long-numbers"),
     # Dates
@@ -136,7 +136,7 @@ def test_overrides(text, options, expected, read, columns):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a;b\nx;1,234\n", r"line 2: in 'b'.*'1,234'.*--decimal"),
+        ("a;b\nx;1,234\n", r"line 2: in 'b'.*'1,234'.*decimal=','"),
         ("a,b\n1,2,3\n4,5,6\n", "line 2: the row has 3 cells, but the table has 2"),
         ("a,b\nx,y,z\nu,v,w\n", "line 2: the row has 3 cells"),
         ("a\n1,5\n2,5\n", "line 2: the row has 2 cells"),
@@ -147,7 +147,7 @@ def test_overrides(text, options, expected, read, columns):
         ('a,"b\n1,2\n3,"x"\n4,5\n', "line 1: a quoted cell"),
         ("a,b\n1,\0\n", "line 2: there is a zero byte"),
         (" \n\n", "is empty"),
-        (b"PK\x03\x04", "Excel workbook"),
+        (b"PK\x03\x04", "zip archive or a workbook"),
     ],
 )
 def test_refusals(text, message, read):
@@ -158,20 +158,13 @@ def test_refusals(text, message, read):
 def test_types_come_from_the_whole_file(read):
     data = read("a,b\n" + "".join(f"{row}.5,{row}\n" for row in range(60_000)) + "12kg,007\n")
     assert [each.kind for each in data.attributes] == ["nominal", "nominal"]
-    assert "line 60002: 'a' is read as text because of '12kg'" in data.notices[0].message
+    assert "line 60002: 'a' has numbers, but also '12kg'" in data.notices[0].message
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
 def test_an_accent_on_the_last_line(encoding, read):
     data = read(("town,size\r\n" + "Leeds,1\r\n" * 10_000 + "Besançon,2\r\n").encode(encoding))
     assert (data.names, data.attributes[0].labels) == (["town", "size"], ("Leeds", "Besançon"))
-
-
-@pytest.mark.parametrize("cell", ["({}.5)", "{}.5-", "{}.5 kg", "{} kg", "１{}"])
-def test_many_decorated_numbers_get_a_warning(cell, tmp_path):
-    cells = [cell.format(i if "１" not in cell else "０１２３４５６７８９"[i]) for i in range(10)]
-    (path := tmp_path / "a.csv").write_text("\n".join(["x,y", *(f"{each},1" for each in ["3", *cells])]), "utf-8")
-    assert [repr(cells[0]) in notice.message for notice in workbench.read(path).notices] == [True]
 
 
 def test_a_control_character_at_the_edge_of_a_label_is_kept(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from helpers import run
 
 import workbench
-from workbench.files import source
+from workbench.files import containers
 from workbench.runtime import memory
 
 WIDE = "@relation r\n" + "".join(f"@attribute a{column} real\n" for column in range(10_000)) + "@data\n"
@@ -24,7 +24,7 @@ def test_a_sparse_file_that_promises_too_much(read, monkeypatch):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_too_much_text(pack, read, monkeypatch):
-    monkeypatch.setattr(source, "usable_memory", lambda: 2**23)
+    monkeypatch.setattr(containers, "usable_memory", lambda: 2**23)
     with pytest.raises(workbench.DataError, match="more than 2 MB of text"):
         read(pack(b"1,2\n" * 2**20))
 

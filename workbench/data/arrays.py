@@ -30,8 +30,9 @@ def magnitude(values: Floats) -> Floats:
 
 
 def by_row(rows: Floats, others: Floats) -> Floats:
-    """`rows @ others.T`, a row at a time: BLAS rounds a row differently in different company, and predictions must
-    not.
+    """`rows @ others.T`, a row at a time.
+
+    In one matrix product, the rounding of a row depends on how many rows there are. A prediction must not.
     """
     return np.asarray((np.ascontiguousarray(rows)[:, None, :] @ np.ascontiguousarray(others).T)[:, 0, :])
 

@@ -1,7 +1,10 @@
 """A table in memory: a schema, and one read-only array of numbers stored by column."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -20,6 +23,29 @@ Kind = Literal["numeric", "nominal", "string", "date"]
 
 
 @dataclass(frozen=True, slots=True)
+class Spelling:
+    """How a column was written. A model keeps this, to read new rows as it read its training rows."""
+
+    repair: bool = False
+    """Whether new cells may have units, be stray, or differ from a label in letter case."""
+    decimal: str | None = None
+    unit: str = ""
+    """The currency or unit that was dropped. Under `%`, the numbers were divided by 100."""
+    missing: tuple[str, ...] = ()
+    """The user's own spellings of a missing value."""
+    reads_bounds: bool = False
+    """Whether the user asked for <0.01 or 3+ to count as its number."""
+    first_year: int = 1950
+    """Two-digit years lie in the hundred years from this one."""
+    label_type: str = "text"
+    """What the labels were before they became text: `text`, `int`, `float` or `bool`."""
+    typed: tuple[str, ...] = ()
+    """If numbers with a unit have only a few values: each as it was typed, in order of value."""
+    unread: tuple[str, ...] = ()
+    """Some cells that the values do not hold: stray ones, and whole numbers too long for a float."""
+
+
+@dataclass(frozen=True, slots=True)
 class Attribute:
     """A column. Nominal and string values are stored as positions in `labels`, dates as milliseconds since 1970."""
 
@@ -28,6 +54,7 @@ class Attribute:
     labels: tuple[str, ...] = ()
     date_format: str | None = None
     weight: float = 1.0
+    spelling: Spelling = field(default=Spelling(), compare=False, repr=False)
 
     @property
     def has_labels(self) -> bool:
@@ -51,6 +78,12 @@ class Dataset:
     notices: tuple[Notice, ...] = ()
     types_declared: bool = True
     """False where the types were inferred from the values, as in CSV."""
+    target: str | None = None
+    """The class, if the file declares one."""
+    set_aside: Mapping[str, str] = field(default_factory=dict)
+    """The columns that the file says are no predictors, each with the reason."""
+    ambiguous: Mapping[str, str] = field(default_factory=dict)
+    """The columns that could be numbers or labels, each with the error to give if it is used."""
 
     def __post_init__(self) -> None:
         for name in ("values", "weights"):
@@ -104,9 +137,12 @@ class Dataset:
 
 
 def find_column(names: Sequence[str], reference: str | int) -> int:
-    """The position, from 0, of a column given by name, by position from 1, or as `first` or `last`."""
+    """The position, from 0, of a column given by name, by position from 1, or as `first` or `last`.
+
+    A name wins, even if it is a number: among the columns 0 to 4 of a DataFrame, 4 is the last.
+    """
     word = str(reference)
-    if isinstance(reference, str) and word in names:
+    if word in names:
         return names.index(word)
     if word.isdecimal() and 1 <= int(word) <= len(names):
         return int(word) - 1
@@ -117,3 +153,21 @@ def find_column(names: Sequence[str], reference: str | int) -> int:
         return alike[0]
     advice = did_you_mean(word, names) or f" The {len(names):,} columns are {some_of(names)}."
     raise UsageError(f"There is no column {word!r}.{advice}")
+
+
+def find_columns(names: Sequence[str], reference: str | int) -> list[int]:
+    """As `find_column`, but also a range (`2-5`, `age-last`), a pattern (`q1_*`), or several joined by commas."""
+    word = str(reference)
+    if word in names:
+        return [names.index(word)]
+    if "," in word:
+        return [column for piece in word.split(",") for column in find_columns(names, piece)]
+    if "*" in word or "?" in word:
+        pattern = word.strip().replace("[", "[[]")  # brackets are common in names, as in "mass [kg]"
+        if matches := [column for column, name in enumerate(names) if fnmatchcase(name, pattern)]:
+            return matches
+    for dash in re.finditer("-", word):
+        with suppress(UsageError):
+            first, last = sorted(find_column(names, end) for end in (word[: dash.start()], word[dash.end() :]))
+            return list(range(first, last + 1))
+    return [find_column(names, word)]

@@ -1,11 +1,18 @@
 """Stored values as people write them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute
+from workbench.data.times import iso_texts
+
+_RESTORE: dict[str, Callable[[str], float]] = {
+    "int": lambda label: int(label) if label.lstrip("-").isdecimal() else int(float(label)),
+    "float": float,
+    "bool": lambda label: label == "True",
+}
 
 
 def number_text(number: float) -> str:
@@ -26,8 +33,6 @@ def plain_values(attribute: Attribute, values: Floats) -> list[str | float | Non
         labels = (*attribute.labels, "")
         cells = [labels[code] for code in np.nan_to_num(values, nan=-1).astype(np.intp).tolist()]
     elif attribute.kind == "date":
-        from workbench.files.dates import iso_texts
-
         cells = iso_texts(values)
     return [None if missing else cell for cell, missing in zip(cells, np.isnan(values).tolist(), strict=True)]
 
@@ -40,4 +45,19 @@ def short_text(attribute: Attribute, value: float) -> str:
     """A threshold or a typical value, for people to read."""
     if attribute.kind == "numeric":
         return f"{value:.10g}"
-    return str(plain_values(attribute, np.array([value]))[0]).removesuffix("T00:00:00" * (attribute.kind == "date"))
+    text = str(plain_values(attribute, np.array([value]))[0])
+    return text.removesuffix("T00:00:00") if attribute.kind == "date" else text
+
+
+def python_values(attribute: Attribute, values: Floats) -> list[str | float | None]:
+    """As `plain_values`, but labels that were numbers or truth values are so again."""
+    cells = plain_values(attribute, values)
+    if attribute.spelling.label_type == "text" or not attribute.has_labels:
+        return cells
+    restore = _RESTORE[attribute.spelling.label_type]
+    return [None if cell is None else restore(str(cell)) for cell in cells]
+
+
+def quoted(text: str | None) -> str:
+    """A cell for a message, cut short if it is long."""
+    return repr(text if text is None or len(text) <= 60 else text[:50] + "…")

@@ -1,17 +1,21 @@
 """Bring a second table into the terms of a first: columns by name, labels by text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.data.arrays import Floats
-from workbench.data.dataset import Attribute, Dataset
-from workbench.data.texts import value_texts
+from workbench.data.dataset import Attribute, Dataset, find_column
+from workbench.data.texts import quoted, value_texts
 from workbench.files.columns import BadCellError, read_as
-from workbench.files.rows import parse_number
-from workbench.runtime.errors import DataError, counted, did_you_mean, some_of
-from workbench.runtime.notices import Notice
+from workbench.files.labels import match_labels
+from workbench.files.numbers import number_in, parse_number
+from workbench.files.options import ReadOptions
+from workbench.runtime.arguments import argument
+from workbench.runtime.errors import DataError, UsageError, counted, did_you_mean, some_of
+from workbench.runtime.notices import Note, Notice
 
 
 def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]) -> Dataset:
@@ -21,66 +25,134 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
     if absent:
         spare = positions.keys() - {each.name for each in attributes}
         names = some_of(map(repr, absent))
-        raise DataError(
-            f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: "
-            f"{names}.{did_you_mean(absent[0], spare)}"
-        )
+        advice = did_you_mean(absent[0], spare)
+        if absent[0] in data.attributes[0].labels:
+            advice = f" Its rows have such names: pass {argument('transpose')}."
+        raise DataError(f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: {names}.{advice}")
     values, notices = np.full((len(attributes), len(data)), np.nan), list(data.notices)
     for column in np.flatnonzero(needed).tolist():
         attribute, position = attributes[column], positions[attributes[column].name]
-        values[column], unseen = convert(data.attributes[position], data.values[position], attribute)
+        given = data.attributes[position]
+        values[column], unseen = convert(given, data.values[position], attribute)
         if unseen:
-            labels = some_of(map(repr, unseen))
-            notices.append(
-                Notice(
-                    "unseen-label",
-                    f"In {data.name}, {attribute.name!r} has labels unseen in training, "
-                    f"which count as missing: {labels}.",
-                )
-            )
+            labels = some_of(map(quoted, unseen))
+            message = f"In {data.name}, {attribute.name!r} has labels unseen in training, which count as missing"
+            notices.append(Notice("unseen-label", f"{message}: {labels}."))
+        notices += _respelt_labels(data.name, given, attribute) + _other_unit(data.name, given, attribute)
     return replace(data, attributes=tuple(attributes), values=values, notices=tuple(notices))
+
+
+def _respelt_labels(name: str, given: Attribute, wanted: Attribute) -> list[Notice]:
+    matched = match_labels(given.labels, wanted.labels, wanted.spelling.repair and given.spelling.repair)
+    pairs = [
+        f"{quoted(text)} as {quoted(label)}"
+        for text, label in matched.items()
+        if text != label and parse_number(text) is None
+    ]
+    if not pairs:
+        return []
+    message = f"In {wanted.name!r} of {name}, read {some_of(pairs, 3)}. {argument('repair', False)} keeps them apart."
+    return [Note("matched-labels", message)]
+
+
+def _other_unit(name: str, given: Attribute, wanted: Attribute) -> list[Notice]:
+    new, old = given.spelling.unit, wanted.spelling.unit
+    if new == old or wanted.kind != "numeric":
+        return []
+    if new and old:
+        raise DataError(f"In {name}, {wanted.name!r} is in {new}, but in training it was in {old}. Convert it.")
+    if "%" not in (new, old):
+        return []
+    where = name if new else "training"
+    return [Notice("other-unit", f"{wanted.name!r} has % signs only in {where}, where 11% is read as 0.11.")]
 
 
 def convert(given: Attribute, values: Floats, wanted: Attribute) -> tuple[Floats, list[str]]:
     """One column's values as `wanted` stores them, and the labels that it lacks."""
-    if not given.has_labels and not wanted.has_labels:
+    if not given.has_labels and not wanted.has_labels and not _are_digits_of_dates(given, wanted):
         return values, []
     distinct, inverse = np.unique(values, return_inverse=True)
     texts = value_texts(given, distinct)
     if not wanted.has_labels:
-        try:
-            return np.array(read_as(wanted, texts)[1], float)[inverse], []
-        except BadCellError as error:
-            raise DataError(f"Row {np.argmax(inverse == error.position) + 1}: {error.message}") from None
-    codes: dict[str | float | None, int] = {label: code for code, label in enumerate(wanted.labels)}
-    # 1 and 1.0 are one label where every label is a different number.
-    numbers = {parse_number(label): code for code, label in enumerate(wanted.labels)}
-    by_number = numbers if None not in numbers and len(numbers) == len(codes) else {}
-    found = [None if text is None else codes.get(text, by_number.get(parse_number(text))) for text in texts]
-    unseen = [text for text, code in zip(texts, found, strict=True) if text is not None and code is None]
-    return np.array(found, float)[inverse], unseen
+        return _parsed(texts, inverse, wanted)[1], []
+    known = [text for text in texts if text is not None]
+    matched = match_labels(known, wanted.labels, wanted.spelling.repair and given.spelling.repair)
+    codes = {label: code for code, label in enumerate(wanted.labels)}
+    found = [codes[matched[text]] if text in matched else np.nan for text in texts]
+    return np.array(found, float)[inverse], [text for text in known if text not in matched]
 
 
-def retyped(data: Dataset, wanted: Mapping[int, Attribute]) -> Dataset:
-    """A table in memory with some columns' types changed."""
+def _are_digits_of_dates(given: Attribute, wanted: Attribute) -> bool:
+    """Under a pattern such as yyyyMMdd, a number spells a date. With none, it counts milliseconds."""
+    return given.kind == "numeric" and wanted.kind == "date" and (wanted.date_format or "").isalpha()
+
+
+def _parsed(texts: list[str | None], inverse: NDArray[np.intp], wanted: Attribute) -> tuple[Attribute, Floats]:
+    if wanted.kind == "date" and (wanted.date_format or "").isalpha():  # as a number, 010220 lost its first zero
+        texts = [text.zfill(len(str(wanted.date_format))) if text and text.isdecimal() else text for text in texts]
+    try:
+        attribute, meanings = read_as(wanted, [None if text in wanted.spelling.missing else text for text in texts])
+    except BadCellError as error:
+        raise DataError(f"Row {np.argmax(inverse == error.position) + 1}: {error.message}") from None
+    return attribute, np.array(meanings, float)[inverse]
+
+
+def retyped(data: Dataset, options: ReadOptions) -> Dataset:
+    """A table whose columns came with types, with the types that the user asks for."""
+    if options.transpose:
+        raise UsageError(f"{argument('transpose')} is for CSV files and workbooks. Save {data.name} as one.")
     attributes = list(data.attributes)
+    wanted = replace(options, like=()).wanted(data.names)
     changes = {column: each for column, each in wanted.items() if each.kind != attributes[column].kind}
     values = data.values.copy() if changes else data.values
     for column, new in changes.items():
         given = attributes[column]
-        if not new.has_labels:
-            attributes[column], values[column] = new, convert(given, values[column], new)[0]
+        if new.has_labels:
+            if not given.has_labels:
+                given, values[column] = as_nominal(given, values[column])
+            attributes[column] = replace(given, kind=new.kind)
+        elif given.has_labels or _are_digits_of_dates(given, new):
+            distinct, inverse = np.unique(values[column], return_inverse=True)
+            attributes[column], values[column] = _parsed(value_texts(given, distinct), inverse, new)
+        else:
+            attributes[column] = new
+    if not options.repair:
+        attributes = [replace(each, spelling=replace(each.spelling, repair=False)) for each in attributes]
+    return replace(data, attributes=tuple(attributes), values=values)
+
+
+def without_missing(data: Dataset, options: ReadOptions) -> Dataset:
+    """The table with the user's spellings of a missing value as gaps. Among numbers, -999 is also -999.0."""
+    earlier = {each.name: each.spelling.missing for each in options.like if each.spelling.missing}
+    if not options.missing and not earlier:
+        return data
+    attributes, values = list(data.attributes), data.values.copy()
+    identifiers = {find_column(data.names, each) for each in options.verbatim}
+    for column, attribute in enumerate(data.attributes):
+        words = tuple(dict.fromkeys([*earlier.get(attribute.name, ()), *options.missing]))
+        if column in identifiers or not words:
             continue
-        if not given.has_labels:
-            given, values[column] = as_nominal(given, values[column])
-        attributes[column] = replace(given, kind=new.kind)
+        if attribute.has_labels:
+            labels = tuple(label for label in attribute.labels if label not in words)
+            stays = np.array([label not in words for label in attribute.labels] + [False])
+            codes = np.where(stays, np.cumsum(stays) - 1, np.nan)
+            values[column] = codes[np.nan_to_num(values[column], nan=-1).astype(np.intp)]
+            attribute = replace(attribute, labels=labels)
+        elif attribute.kind == "numeric":
+            numbers = [number for word in words if (number := number_in(word)) is not None]
+            values[column, np.isin(values[column], numbers)] = np.nan
+        attributes[column] = replace(attribute, spelling=replace(attribute.spelling, missing=words))
     return replace(data, attributes=tuple(attributes), values=values)
 
 
 def as_nominal(attribute: Attribute, values: Floats) -> tuple[Attribute, Floats]:
-    """A column of numbers or dates as labels, in order of value."""
+    """A column of numbers or dates as labels, in order of value. Numbers with a unit are spelt as they were typed."""
     distinct = np.unique(values[~np.isnan(values)])
-    labels = tuple(map(str, value_texts(attribute, distinct)))
-    return Attribute(attribute.name, "nominal", labels), np.where(
-        np.isnan(values), np.nan, np.searchsorted(distinct, values)
-    )
+    labels, label_type = tuple(map(str, value_texts(attribute, distinct))), "text"
+    if len(attribute.spelling.typed) == len(distinct):
+        labels = attribute.spelling.typed
+    elif attribute.kind == "numeric":
+        label_type = "int" if np.isfinite(distinct).all() and not (distinct % 1).any() else "float"
+    spelling = replace(attribute.spelling, label_type=label_type, unit="", typed=())
+    codes = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
+    return Attribute(attribute.name, "nominal", labels, spelling=spelling), codes

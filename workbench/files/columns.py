@@ -2,21 +2,22 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute
+from workbench.data.texts import quoted
 from workbench.files import dates
-from workbench.files.rows import parse_number
+from workbench.files.numbers import is_missing_word, parse_number
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import did_you_mean
 
 Texts = Sequence[str | None]
 Reading = tuple[Attribute, list[float]]
-
-MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "-nan", "null"})
 
 
 class BadCellError(Exception):
@@ -26,21 +27,24 @@ class BadCellError(Exception):
         self.position, self.message = position, message
 
 
-def is_missing_word(text: str | None) -> bool:
-    """Among numbers and dates. In a text column these words are labels."""
-    return text is None or text.strip().lower() in MISSING_WORDS
+class SwappableDateError(BadCellError):
+    pass
 
 
-def read_as(attribute: Attribute, texts: Texts, number: Callable[[str], float | None] = parse_number) -> Reading:
+def type_argument(name: str, kind: str) -> str:
+    return argument("types", {name: kind})
+
+
+def read_as(attribute: Attribute, texts: Texts) -> Reading:
     """Labels are added in order of appearance."""
     if attribute.has_labels:
         labels = tuple(dict.fromkeys(text for text in texts if text is not None))
         return read_declared(replace(attribute, labels=labels), texts)
     if attribute.kind == "date":
         return read_dates(attribute, texts)
-    values = [math.nan if text is None or is_missing_word(text) else number(text) for text in texts]
+    values = [math.nan if text is None or is_missing_word(text) else parse_number(text) for text in texts]
     if None in values:
-        raise _not_a_number(attribute, texts, values.index(None))
+        raise not_a_number(attribute.name, texts, values.index(None))
     return attribute, [value for value in values if value is not None]
 
 
@@ -48,14 +52,16 @@ def require_numbers(attribute: Attribute, texts: Texts) -> None:
     """ARFF has one sign for a missing value, so there a word such as NA is a fault."""
     for position, text in enumerate(texts):
         if text and text != "?" and parse_number(text) is None:
-            raise _not_a_number(attribute, texts, position)
+            raise not_a_number(attribute.name, texts, position)
 
 
-def _not_a_number(attribute: Attribute, texts: Texts, position: int) -> BadCellError:
+def not_a_number(name: str, texts: Texts, position: int) -> BadCellError:
+    text = texts[position] or ""
+    as_missing = argument("missing", [text]) if len(text) <= 60 else argument("missing")
     return BadCellError(
         position,
-        f"{texts[position]!r} is not a number, but {attribute.name!r} is numeric. "
-        f"Correct it, write ? if it is missing, or pass --type '{attribute.name}=nominal'.",
+        f"{quoted(text)} is not a number, but {name!r} is numeric. "
+        f"Correct it, or pass {as_missing} or {type_argument(name, 'nominal')}.",
     )
 
 
@@ -64,55 +70,65 @@ def read_declared(attribute: Attribute, texts: Texts) -> Reading:
     codes[None] = math.nan
     for position, text in enumerate(texts):
         if text is not None and text not in codes:
-            advice = did_you_mean(text, attribute.labels[:2000]) or " Add it to the attribute's list of values."
-            raise BadCellError(position, f"{text!r} is not a value of {attribute.name!r}.{advice}")
+            advice = did_you_mean(text[:200], attribute.labels[:2000]) or " Add it to the attribute's list of values."
+            raise BadCellError(position, f"{quoted(text)} is not a value of {attribute.name!r}.{advice}")
     return attribute, [codes[text] for text in texts]
 
 
 def read_dates(attribute: Attribute, texts: Texts) -> Reading:
     """In the attribute's pattern, or else in the one spelling that fits them all."""
-    pattern, name = attribute.date_format, attribute.name
-    given = {position: text for position, text in enumerate(texts) if text is not None and not is_missing_word(text)}
-    if not given:
+    name, spelling = attribute.name, attribute.spelling
+    cells = ["" if text is None or is_missing_word(text) else text.strip() for text in texts]
+    is_given = np.array(list(map(bool, cells)), bool)
+    if not is_given.any():
         return attribute, [math.nan] * len(texts)
-    first = next(iter(given))
-    cells = [given.get(position, "") for position in range(len(texts))]
-    patterns = [str(pattern)]
-    if pattern in (None, "dmy", "mdy"):
-        spellings = (list(dates.spellings(text, pattern)) for text in itertools.islice(given.values(), 5))
-        patterns = next(filter(None, spellings), [])
-        if patterns:  # pandas would take a stray 2023 among ISO dates for New Year's Day
-            cells = ["" if cell.isdecimal() else cell for cell in cells]
-    elif pattern and pattern.startswith("yyyy-MM-dd"):
-        patterns.append(dates.ISO)  # files often give more or less of the time than they declare, and WEKA lets them
+    first = int(is_given.argmax())
+    is_guessed = attribute.date_format in (None, "dmy", "mdy")
     readings: dict[str, Floats] = {}
-    misfits: dict[str, list[int]] = {}
-    for each in patterns or [dates.ISO]:
+    misfits = {}
+    for pattern in _patterns(attribute.date_format, cells):
+        if is_guessed and spelling.repair and re.search(r"(?<!y)yy(?!y)", pattern):
+            spelling = replace(spelling, first_year=dates.tightest_century(cells, pattern))
         try:
-            readings[each] = dates.parse(cells, each)
+            readings[pattern] = dates.parse(cells, pattern, spelling.first_year)
         except ValueError:
-            raise BadCellError(first, f"cannot read {name!r} by the date pattern {each!r}. Try yyyy-MM-dd.") from None
-        misfits[each] = [at for at in given if math.isnan(readings[each][at])]
-        if not misfits[each] and each in (pattern, dates.ISO):
-            break  # nothing to swap
-    best = min(misfits, key=lambda each: len(misfits[each]))
-    if misfits[best]:
-        bad = misfits[best][0]
+            raise BadCellError(
+                first, f"cannot read {name!r} by the date pattern {pattern!r}. Try yyyy-MM-dd."
+            ) from None
+        misfits[pattern] = np.flatnonzero(np.isnan(readings[pattern]) & is_given)
+        if len(misfits[pattern]):
+            continue
+        if not is_guessed or pattern == dates.ISO:
+            return replace(attribute, date_format=pattern), readings[pattern].tolist()
+        attribute = replace(attribute, date_format=pattern, spelling=spelling)
+    fitting = [pattern for pattern in readings if not len(misfits[pattern])]
+    if not fitting:
+        best = min(misfits, key=lambda pattern: len(misfits[pattern]))
+        bad = int(misfits[best][0])
         raise BadCellError(
             bad,
-            f"{given[bad]!r} is not a date in the spelling of {name!r} ({best}). "
-            f"Correct it, or pass --type '{name}=date:PATTERN'.",
+            f"{quoted(cells[bad])} is not a date in the spelling of {name!r} ({best}). "
+            f"Correct it, or pass {type_argument(name, 'date:PATTERN')}.",
         )
-    if any(
-        not misfits[each] and not np.array_equal(readings[best], readings[each], equal_nan=True) for each in readings
-    ):
+    if not np.array_equal(readings[fitting[0]], readings[fitting[-1]], equal_nan=True):
         raise SwappableDateError(
             first,
-            f"in {name!r}, day and month could be swapped, as in {given[first]!r}. "
-            f"Pass --type '{name}=date:dmy' or --type '{name}=date:mdy'.",
+            f"in {name!r}, day and month could be swapped, as in {quoted(cells[first])}. "
+            f"Pass {type_argument(name, 'date:dmy')} or {type_argument(name, 'date:mdy')}.",
         )
-    return replace(attribute, date_format=best), readings[best].tolist()
+    return replace(attribute, date_format=fitting[0]), readings[fitting[0]].tolist()
 
 
-class SwappableDateError(BadCellError):
-    pass
+def _patterns(given: str | None, cells: list[str]) -> list[str]:
+    """The patterns to try, in order."""
+    if given is None or given in ("dmy", "mdy"):
+        first_few = list(itertools.islice(filter(None, cells), 5))
+        guesses = (list(dates.spellings(cell, given)) for cell in first_few)
+        by_length = {4: "yyyy", 7: "yyyy-MM", 8: "yyyyMMdd"}
+        return next(filter(None, guesses), [by_length.get(len(first_few[0]), dates.ISO)])
+    patterns = [given]
+    if "hh" in given and "a" not in given:  # often written for HH, which hours past 12 then show
+        patterns.append(given.replace("hh", "HH"))
+    if given.startswith("yyyy-MM-dd"):  # files often give more of the time than they declare, and WEKA lets them
+        patterns.append(dates.ISO)
+    return patterns

@@ -1,115 +1,187 @@
-"""Dates, as milliseconds since 1970 in UTC. Spellings are Java's patterns, as ARFF has them; pandas parses."""
+"""Dates by Java's patterns, as ARFF has them. One letter is added: `f`, the decimals of a second."""
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.data.arrays import Floats
+from workbench.files.shapes import by_shape
 
 ISO = "ISO 8601"
 
-# Longer runs of a letter first.
-_DIRECTIVES = {
-    "yyy": "%Y", "yy": "%y", "y": "%Y", "YYY": "%Y", "YY": "%y", "MMM": "%b", "M": "%m", "d": "%d",
-    "D": "%j", "E": "%a", "H": "%H", "k": "%H", "h": "%I", "K": "%I", "m": "%M", "s": "%S", "S": "%f",
-    "a": "%p", "Z": "%z", "X": "%z", "z": "%z",
-}  # fmt: skip
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ZONES = {
-    "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "JST": 9,
+    "Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "JST": 9,
     "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+}  # fmt: skip
+_RANGES = {
+    "y": (1, 9999), "M": (1, 12), "d": (1, 31), "D": (1, 366), "H": (0, 23), "k": (1, 24), "K": (0, 11), "h": (1, 12),
+    "m": (0, 59), "s": (0, 59), "S": (0, 999), "zone_hours": (0, 23), "zone_minutes": (0, 59),
 }  # fmt: skip
 _MONTH = (
     r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
     r"|(?:nov|dec)(?:ember)?)"
 )
 _WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day)?)"
-_NAME = re.compile(rf"(?<![A-Za-z])(?:{_MONTH}|{_WEEKDAY})(?![A-Za-z])")
-_SHAPE = re.compile(
-    rf"(?P<weekday>{_WEEKDAY},? )?(?P<a>\d{{1,4}}|{_MONTH})(?P<ab>[-/. ]|\. )(?P<b>\d\d?|{_MONTH})"
-    r"(?P<bc>[-/. ]|[,.] )(?P<c>\d{1,4})(?:(?P<gap>,? |T)\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
-    r"(?P<half> ?[AaPp][Mm])?(?P<zone> ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?)?"
+_ZONE = (
+    rf"(?:(?:GMT|UTC)?(?P<sign>[-+])(?P<zone_hours>\d\d?)(?::?(?P<zone_minutes>\d\d))?|(?P<zone>{'|'.join(_ZONES)}))"
+)
+_WORDS = {"E": _WEEKDAY, "a": "(?P<half>(?i:[ap]m))", "G": "AD", "Z": _ZONE, "X": _ZONE, "z": _ZONE}
+_ISO = (
+    r"(?P<y>\d{4})-(?P<M>\d\d?)-(?P<d>\d\d?)"
+    rf"(?:[T ](?P<H>\d\d?)(?::?(?P<m>\d\d)(?::?(?P<s>\d\d)(?:[.,](?P<f>\d+))?)?)? ?{_ZONE}?)?"
+)
+_ANY_DATE = re.compile(
+    rf"(?P<weekday>{_WEEKDAY},? )?(?P<a>\d{{1,4}}|{_MONTH})(?P<ab>[-/. 年]|\. |(?=[A-Za-z]))(?P<b>\d\d?|{_MONTH})"
+    r"(?P<bc>[-/. 月]|[,.] |(?<=[A-Za-z]))(?P<c>\d{1,4})(?P<end>日?)"
+    r"(?:(?P<gap>,? |T|:)\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
+    r"(?P<half>\s?[AaPp][Mm])?(?P<zone> ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?)?"
 )
 
-
-def parse(texts: Sequence[str], pattern: str) -> Floats:
-    """NaN where a text does not fit. Raises ValueError for a pattern that cannot be used."""
-    import pandas as pd
-
-    spelling = "ISO8601" if pattern == ISO else re.sub(r"'([^']*)'|([A-Za-z])\2*|%", _directive, pattern)
-    # pandas would read these two words as the present time.
-    cells = ["" if text in ("now", "today") else text for text in map(str.strip, texts)]
-    if "%p" not in spelling:  # without a marker of the half day, Java reads "hh" past 12 as the hour that it says
-        spelling = spelling.replace("%I", "%H")
-    if "%b" in spelling or "%a" in spelling:  # Java takes a long name for a short one, and the reverse
-        cells = [_NAME.sub(lambda name: name[0][:3], cell) for cell in cells]
-    if "%z" in spelling:
-        cells = [re.sub(rf"\b(?:{'|'.join(_ZONES)})\b", _offset, cell) for cell in cells]
-    if pattern != ISO and "%y" not in spelling.lower():  # Java counts from 1970 where Python counts from 1900
-        spelling, cells = f"%Y {spelling}", [f"1970 {cell}" for cell in cells]
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            times = pd.to_datetime(pd.Series(cells, dtype=object), format=spelling, errors="coerce", utc=True)
-    except re.error as error:
-        raise ValueError(pattern) from error
-    if "%y" in spelling:  # Python would put a birth in '55 into 2055
-        times = times.mask(times.dt.year >= 2050, times - pd.DateOffset(years=100))
-    return milliseconds(times.dt.tz_localize(None).to_numpy())
+Whole = NDArray[np.int64]
 
 
-def milliseconds(times: "np.ndarray[tuple[int, ...], np.dtype[np.datetime64]]") -> Floats:
-    return np.where(np.isnat(times), np.nan, times.astype("datetime64[us]").astype(np.int64) / 1000)
+def parse(texts: Sequence[str], pattern: str, first_year: int = 1950) -> Floats:
+    """Milliseconds since 1970; NaN where a text does not fit. Raises ValueError for a pattern that cannot be used."""
+    grammar, times = _grammar(pattern), np.full(len(texts), np.nan)
+    for shape, positions in by_shape(texts).items():
+        if len(shape) < 200 and (match := grammar.fullmatch(shape)):
+            fields = _fields(match, [texts[position] for position in positions])
+            times[positions] = _times(match, fields, first_year)
+    return times
 
 
-def to_datetimes(values: Floats) -> "np.ndarray[tuple[int, ...], np.dtype[np.datetime64]]":
-    times = np.rint(np.nan_to_num(values) * 1000).astype(np.int64).astype("datetime64[us]")
-    return np.where(np.isnan(values), np.datetime64("NaT", "us"), times)
-
-
-def iso_texts(values: Floats) -> list[str]:
-    """To the second, or as much finer as any of them needs."""
-    known = values[~np.isnan(values)]
-    unit = "us" if (known % 1).any() else "ms" if (known % 1000).any() else "s"
-    return list(np.datetime_as_string(to_datetimes(values), unit).tolist())  # type: ignore[call-overload]
+def tightest_century(texts: Sequence[str], pattern: str) -> int:
+    """The first of the hundred years that hold these two-digit years closest together, with room on both sides."""
+    times = parse(texts, pattern, first_year=2000)
+    known = times[~np.isnan(times)].astype("datetime64[ms]")
+    years = np.unique(known.astype("datetime64[Y]").astype(int) + 1970 - 2000)
+    if not len(years):
+        return 1950
+    gaps = (years - np.roll(years, 1) - 1) % 100  # the unused years before each
+    start, unused = int(years[gaps.argmax()]), int(gaps.max())
+    ends_before_2050 = start + 99 - unused < 50
+    return (2000 if ends_before_2050 else 1900) + start - unused // 2
 
 
 def spellings(text: str, order: str | None = None) -> Iterator[str]:
     """The patterns that this text might be written in. `order` is `dmy` or `mdy`, if that is known."""
-    if not (shape := _SHAPE.fullmatch(text.strip())):
+    if not (date := _ANY_DATE.fullmatch(text.strip())):
         return
-    a, b, c = shape["a"], shape["b"], shape["c"]
     if re.match(r"\d{4}-\d\d-\d\d", text.strip()):
         yield ISO
+    weekday = re.sub(r"\w+", "E", date["weekday"] or "")
+    for first, second, third in _orders(date["a"], date["b"], date["c"], order):
+        yield f"{weekday}{first}{date['ab']}{second}{date['bc']}{third}{date['end']}{_time_pattern(date)}"
+
+
+def _orders(a: str, b: str, c: str, order: str | None) -> Iterator[tuple[str, str, str]]:
     year = "yyyy" if len(c) == 4 else "yy"
     if len(a) == 4 and a.isdigit():
-        orders = [("yyyy", "M" if b.isdigit() else "MMM", "d")]
+        yield "yyyy", "M" if b.isdigit() else "MMM", "d"
     elif len(c) not in (2, 4):
-        orders = []
+        return
     elif a.isdigit() and b.isdigit():
-        orders = [("d", "M", year)] * (order != "mdy") + [("M", "d", year)] * (order != "dmy")
-    else:
-        orders = [("d", "MMM", year) if a.isdigit() else ("MMM", "d", year)]
-    weekday = re.sub(r"\w+", "E", shape["weekday"] or "")
-    time = ""
-    if shape["gap"]:
-        time = f"'{shape['gap']}'{'h' if shape['half'] else 'H'}:mm" + ":ss" * bool(shape["seconds"])
-        time += ".S" * bool(shape["fraction"]) + re.sub(r"\S+", "a", shape["half"] or "")
-        time += re.sub(r"\S+", "Z", shape["zone"] or "")
-    for first, second, third in orders:
-        yield f"{weekday}{first}{shape['ab']}{second}{shape['bc']}{third}{time}"
+        if order != "mdy":
+            yield "d", "M", year
+        if order != "dmy":
+            yield "M", "d", year
+    elif a.isdigit():
+        yield "d", "MMM", year
+    elif b.isdigit():
+        yield "MMM", "d", year
 
 
-def _directive(match: re.Match[str]) -> str:
-    if not match[2]:
-        return (match[1] or match[0][0]).replace("%", "%%")
-    for letters, directive in _DIRECTIVES.items():
-        if match[0].startswith(letters):
-            return directive
-    raise ValueError(match[0])
+def _time_pattern(date: re.Match[str]) -> str:
+    if not date["gap"]:
+        return ""
+    pattern = f"'{date['gap']}'{'h' if date['half'] else 'H'}:mm"
+    if date["seconds"]:
+        pattern += ":ss"
+    if date["fraction"]:
+        pattern += ".f"
+    return pattern + re.sub(r"\S+", "a", date["half"] or "") + re.sub(r"\S+", "Z", date["zone"] or "")
 
 
-def _offset(zone: re.Match[str]) -> str:
-    if zone.string.startswith(("+", "-"), zone.end()):
-        return ""  # GMT+01:00
-    return f"{_ZONES[zone[0]]:+03}00"
+@lru_cache(maxsize=256)
+def _grammar(pattern: str) -> re.Pattern[str]:
+    """A regular expression for the shapes of a pattern's dates, with a group for each field."""
+    if pattern == ISO:
+        return re.compile(_ISO, re.ASCII)
+    tokens = [match[0] for match in re.finditer(r"''|'(?:[^']|'')*'|([A-Za-z])\1*|.", pattern)]
+    try:
+        return re.compile("".join(map(_expression, tokens, [*tokens[1:], ""])), re.ASCII)
+    except re.error as error:  # a field is given twice
+        raise ValueError(pattern) from error
+
+
+def _expression(token: str, following: str) -> str:
+    letter = token[0]
+    if _is_number(token):
+        name = {"Y": "y", "L": "M"}.get(letter, letter)
+        if name == "y" and len(token) <= 2:
+            name = "short_year"
+        # As in Java, the count of letters matters only where no sign parts two numbers.
+        digits = rf"\d{{{len(token)}}}" if _is_number(following) else r"\d{1,9}"
+        return rf" *+(?P<{name}>{digits})"
+    if letter in "ML":
+        return rf" *+(?P<month>{_MONTH})"
+    if letter in _WORDS:
+        return rf" *+{_WORDS[letter]}"
+    if token == "'" or (letter.isascii() and letter.isalpha()):
+        raise ValueError(token)
+    if letter == "'":
+        token = token[1:-1].replace("''", "'") or "'"
+    return re.sub(r"\d", r"\\d", re.escape(token))
+
+
+def _is_number(token: str) -> bool:
+    return re.fullmatch(r"[yYdDHkKhmsSf]+|[ML]{1,2}", token) is not None
+
+
+def _fields(match: re.Match[str], texts: list[str]) -> dict[str, Whole]:
+    """The numbers in texts of the matched shape."""
+    digits = np.array(texts).view(np.int32).reshape(len(texts), -1)
+    fields = {}
+    for name, text in match.groupdict().items():
+        if text and text.isdecimal():
+            start, length = match.start(name), min(len(text), 9)
+            fields[name] = (digits[:, start : start + length] - ord("0")) @ 10 ** np.arange(length)[::-1]
+            if name == "f":
+                fields[name] = fields[name] * 10 ** (9 - length) // 1000  # microseconds
+    return fields
+
+
+def _times(match: re.Match[str], fields: dict[str, Whole], first_year: int) -> Floats:
+    words = {name: text for name, text in match.groupdict().items() if text}
+    if "short_year" in fields:
+        fields["y"] = fields["short_year"]
+        if len(words["short_year"]) == 2:
+            fields["y"] = first_year + (fields["y"] - first_year) % 100
+    is_valid = np.array(True)
+    for name in fields.keys() & _RANGES.keys():
+        low, high = _RANGES[name]
+        is_valid = is_valid & (low <= fields[name]) & (fields[name] <= high)
+
+    def field(name: str, default: int = 0) -> Whole:
+        return np.asarray(fields.get(name, default))
+
+    month = field("M", _MONTHS.index(words.get("month", "jan")[:3].lower()) + 1)
+    start = ((field("y", 1970) - 1970) * 12 + month - 1).astype("datetime64[M]")
+    day = start.astype("datetime64[D]") + (field("d", 1) - 1) + (field("D", 1) - 1)
+    period = "datetime64[Y]" if "D" in fields else "datetime64[M]"
+    is_valid = is_valid & (day.astype(period) == start.astype(period))  # there is no 30 February
+
+    hour = field("H") + field("k") % 24 + field("K") + field("h") % 12
+    if "half" in words:
+        is_afternoon = words["half"].lower() == "pm"
+        if "H" in fields or "k" in fields:
+            is_valid = is_valid & ((hour >= 12) == is_afternoon)
+        elif is_afternoon:
+            hour = hour + 12
+    offset = 60 * (field("zone_hours") + _ZONES[words.get("zone", "Z")]) + field("zone_minutes")
+    minutes = (day.astype(np.int64) * 24 + hour) * 60 + field("m") + (offset if words.get("sign") == "-" else -offset)
+    return np.where(is_valid, (minutes * 60 + field("s")) * 1000 + field("S") + field("f") / 1000, np.nan)

@@ -1,63 +1,102 @@
 """To and from pandas."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from workbench.data.arrays import Floats
-from workbench.data.dataset import Attribute, Dataset
-from workbench.data.texts import number_text, plain_values
-from workbench.files import dates
+from workbench.data.dataset import Attribute, Dataset, Spelling
+from workbench.data.texts import number_text, plain_values, python_values
+from workbench.data.times import milliseconds, to_datetimes
+from workbench.files.numbers import loses_digits
+from workbench.files.weights import WEIGHT_COLUMN, take_weights
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError
+
+_SPELLING = Spelling(repair=True)
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
+_LABEL_TYPES = {"integer": "int", "boolean": "bool", "floating": "float"}
 
 
 def to_frame(data: Dataset) -> pd.DataFrame:
-    """Row weights other than 1 travel in `attrs["weights"]`, by row label."""
-    frame = pd.DataFrame(
-        {each.name: _series(each, values) for each, values in zip(data.attributes, data.values, strict=True)}
-    )
+    """Row weights other than 1 are a first column, which `from_frame` takes as weights again."""
+    columns: dict[str, object] = {}
     if (data.weights != 1).any():
-        frame.attrs["weights"] = dict(enumerate(data.weights.tolist()))
-    return frame
+        columns[WEIGHT_COLUMN] = data.weights.copy()
+    for attribute, values in zip(data.attributes, data.values, strict=True):
+        columns[attribute.name] = _series(attribute, values)
+    return pd.DataFrame(columns)
 
 
 def from_frame(frame: pd.DataFrame, name: str) -> Dataset:
     names = [str(column) for column in frame.columns]
     if not names or len(set(names)) < len(names):
         raise DataError("A DataFrame needs at least one column, and a different name for each.")
+    if "weights" in frame.attrs:
+        raise DataError(
+            'Weights in attrs["weights"] do not follow their rows when a frame is sorted or merged. '
+            f"Move them to a column, and name it with {argument('weight')}."
+        )
     attributes, values = [], np.empty(frame.shape[::-1])
     for position, (_, series) in enumerate(frame.items()):
-        attribute, values[position] = _column(names[position], series)
+        attribute, values[position] = _column(Attribute(names[position], spelling=_SPELLING), series)
         attributes.append(attribute)
-    weights = np.ones(len(frame))
-    if "weights" in frame.attrs:
-        weights = np.array([frame.attrs["weights"].get(label, np.nan) for label in frame.index], float)
-        if not (weights >= 0).all():
-            raise DataError('attrs["weights"] must map each row label of the DataFrame to a number from 0 up.')
-    return Dataset(name, tuple(attributes), values, weights, types_declared=False)
+    return take_weights(Dataset(name, tuple(attributes), values, np.ones(len(frame)), types_declared=False))
 
 
 def _series(attribute: Attribute, values: Floats) -> object:
     if attribute.kind == "nominal":
-        return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), pd.Index(attribute.labels))
+        labels = python_values(attribute, np.arange(len(attribute.labels), dtype=float))
+        return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), pd.Index(labels))
     if attribute.kind == "string":
-        return pd.array(plain_values(attribute, values), dtype="str")
-    return dates.to_datetimes(values) if attribute.kind == "date" else values.copy()
+        return pd.Series(plain_values(attribute, values))  # pandas 2 would spell None out in its type `str`
+    return to_datetimes(values) if attribute.kind == "date" else values.copy()
 
 
-def _column(name: str, series: pd.Series) -> tuple[Attribute, Floats]:
-    series = series.infer_objects()
-    if pd.api.types.is_datetime64_any_dtype(series):
-        times = pd.to_datetime(series, utc=True).dt.tz_localize(None)
-        return Attribute(name, "date"), dates.milliseconds(times.to_numpy())
-    if pd.api.types.is_any_real_numeric_dtype(series) or (
-        series.dtype == object
-        and pd.api.types.infer_dtype(series) in ("integer", "floating", "mixed-integer-float", "decimal")
-    ):
-        return Attribute(name), pd.to_numeric(series).to_numpy(float, na_value=np.nan)
+def _column(attribute: Attribute, series: pd.Series) -> tuple[Attribute, Floats]:
+    holds = pd.api.types.infer_dtype(series)
+    if pd.api.types.is_any_real_numeric_dtype(series) or holds in _NUMBERS:
+        values = pd.to_numeric(series).to_numpy(float, na_value=np.nan)
+        if holds == "integer" and (long := np.abs(values) >= 2**53).any():
+            unread = next((text for text in map(str, series[long]) if loses_digits(text)), None)
+            attribute = replace(attribute, spelling=replace(_SPELLING, unread=(unread,) if unread else ()))
+        return attribute, np.asarray(values, float)
+    if holds in ("datetime64", "datetime", "date", "period"):
+        return replace(attribute, kind="date"), _times(series)
+    if holds in ("timedelta64", "timedelta"):
+        return attribute, pd.to_timedelta(series).dt.total_seconds().to_numpy(float, na_value=np.nan)
+    return _labels(attribute, series)
+
+
+def _times(series: pd.Series) -> Floats:
+    """A period counts as its start."""
+    if isinstance(series.dtype, pd.PeriodDtype):
+        series = series.dt.start_time
+    if series.dtype != object:
+        return milliseconds(pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy())
+    # One at a time, since pandas 2 overflows on far dates, and lets a time with no zone inherit the row above's.
+    codes, found = pd.factorize(series)
+    times = [(each.start_time if isinstance(each, pd.Period) else pd.Timestamp(each)).asm8 for each in found]
+    return milliseconds(np.array([*times, "NaT"], "datetime64[us]"))[codes]
+
+
+def _labels(attribute: Attribute, series: pd.Series) -> tuple[Attribute, Floats]:
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes, found = series.cat.codes.to_numpy(), series.cat.categories
     else:
-        codes, found = pd.factorize(series)
-    texts = [number_text(label) if isinstance(label, float) else str(label) for label in found]
-    labels = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-    return Attribute(name, "nominal", tuple(labels)), np.array([*map(labels.get, texts), np.nan], float)[codes]
+        try:
+            codes, found = pd.factorize(series)
+        except (TypeError, NotImplementedError):
+            raise DataError(f"The cells of {attribute.name!r} are lists or records. Flatten or drop it.") from None
+    texts = list(map(_label, found))
+    labels = {text: code for code, text in enumerate(dict.fromkeys(text for text in texts if text is not None))}
+    spelling = replace(_SPELLING, label_type=_LABEL_TYPES.get(pd.api.types.infer_dtype(found), "text"))
+    values = np.array([*(np.nan if text is None else labels[text] for text in texts), np.nan])[codes]
+    return replace(attribute, kind="nominal", labels=tuple(labels), spelling=spelling), values
+
+
+def _label(value: object) -> str | None:
+    if isinstance(value, bytes):  # as SciPy loads ARFF, where ? is missing
+        return None if value == b"?" else value.decode(errors="backslashreplace")
+    return number_text(value) if isinstance(value, float) else str(value)

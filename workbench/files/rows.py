@@ -3,12 +3,14 @@
 import itertools
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from workbench.data.arrays import Mask
+from workbench.files.numbers import loses_digits
 from workbench.kernels.scan import Scanner, recode
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import parallel_map
@@ -16,11 +18,7 @@ from workbench.runtime.threads import parallel_map
 # Bytes that UTF-8 never uses, so they cannot be mistaken for part of a value.
 SEPARATOR, LINE_BREAK, VERBATIM = b"\xff", b"\xfe", b"\xfd"
 
-_NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE | re.ASCII)
-
-
-def parse_number(text: str) -> float | None:
-    return float(text) if _NUMBER.fullmatch(text := text.strip()) else None
+_WHOLE_NUMBER = re.compile(rb"-?\d+")
 
 
 @dataclass(eq=False)
@@ -36,7 +34,9 @@ class Block:
     """What this block was rewritten from, line for line."""
     rows: range = range(0)
     misfit: int = -1
-    found: list[tuple[int, bytes, int]] = field(default_factory=list)
+    """The offset of the first line of another width, or -1."""
+    found: list[tuple[int, bytes, int, int]] = field(default_factory=list)
+    rounded: dict[int, int] = field(default_factory=dict)
 
     def line_at(self, offset: int) -> int:
         """The physical line. Counting is slow, so this is for errors."""
@@ -65,18 +65,28 @@ class Table:
         def scan_block(block: Block) -> Block:
             scanner = self._scanner(block)
             block.misfit = scanner.scan(self.as_text.view(np.uint8), self.values, block.rows.start)
-            block.found = scanner.found()
+            block.found, block.rounded = scanner.found(), scanner.rounded()
             return scan_block(repaired) if (repaired := repair(block)) else block
 
         self.blocks = parallel_map(scan_block, self.blocks, "Reading")
 
-    def texts(self) -> dict[int, list[bytes]]:
-        """By column, in order of appearance: the distinct cells of a text column, or those that are no plain number."""
-        texts: dict[int, dict[bytes, None]] = {}
+    def texts(self) -> dict[int, dict[bytes, int]]:
+        """By column: the distinct cells of a text column, or those that are no plain number, with their counts."""
+        texts: dict[int, dict[bytes, int]] = defaultdict(dict)
         for block in self.blocks:
-            for column, text, _ in block.found:
-                texts.setdefault(column, {})[text] = None
-        return {column: list(distinct) for column, distinct in texts.items()}
+            for column, text, _, count in block.found:
+                counts = texts[column]
+                counts[text] = counts.get(text, 0) + count
+        return dict(texts)
+
+    def rounded(self) -> dict[int, str]:
+        """By column, a whole number that is too long for a float."""
+        cells = {
+            column: _WHOLE_NUMBER.findall(block.text, offset, offset + 102)[0].decode()
+            for block in self.blocks
+            for column, offset in block.rounded.items()
+        }
+        return {column: cell for column, cell in cells.items() if loses_digits(cell)}
 
     def line_of(self, column: int, text: bytes) -> int:
         """Where one of `texts` first stands."""
@@ -88,7 +98,8 @@ class Table:
     def settle(self, meanings: Mapping[int, Mapping[bytes, float]]) -> None:
         def settle_block(block: Block) -> None:
             table = np.array(
-                [meanings[column][text] if column in meanings else math.nan for column, text, _ in block.found], float
+                [meanings[column][text] if column in meanings else math.nan for column, text, _, _ in block.found],
+                float,
             )
             recode(self.values, self.as_text.view(np.uint8), block.rows.start, block.rows.stop, table)
 

@@ -1,50 +1,60 @@
 """Any kind of input as a `Dataset`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from workbench.data.arrays import ints
 from workbench.data.dataset import Dataset
 from workbench.data.texts import value_texts
+from workbench.files.align import retyped, without_missing
+from workbench.files.options import Data as Data
+from workbench.files.options import FileOptions as FileOptions
 from workbench.files.options import ReadOptions
 from workbench.files.reading import read_file
+from workbench.files.weights import take_weights
 from workbench.runtime import threads
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.files import PathLike
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Data: TypeAlias = "PathLike | Dataset | pd.DataFrame"
-
-
-class FileOptions(TypedDict, total=False):
-    types: Mapping[str, str]
-    encoding: str | None
-    separator: str | None
-    decimal: str | None
-    header: bool | None
-
 
 def read(path: PathLike, **options: Unpack[FileOptions]) -> Dataset:
-    """Read ARFF or CSV from a path (plain or gzip), from `-` for standard input, or from `sample:NAME`."""
-    return read_file(path, ReadOptions(**options))
+    """Read a table from a path, from `-` for standard input, or from `sample:NAME`."""
+    return open_table(path, ReadOptions(**options))
 
 
 def open_table(data: Data, options: ReadOptions) -> Dataset:
+    if options.join is not None:
+        return _joined(data, options.join, options)
     if isinstance(data, str | os.PathLike):
-        return read_file(data, options)
-    if not isinstance(data, Dataset) and not hasattr(data, "columns"):
+        table = read_file(data, options)
+    elif isinstance(data, Dataset) or hasattr(data, "columns"):
+        table = data if isinstance(data, Dataset) else Dataset.from_frame(data)
+        table.verify()
+        table = retyped(table, options)
+    else:
         raise UsageError(f"Data must be a path, a Dataset or a DataFrame, not {type(data).__name__}.")
-    from workbench.files.align import retyped
+    return take_weights(without_missing(table, options))
 
-    table = data if isinstance(data, Dataset) else Dataset.from_frame(data)
-    table.verify()
-    return retyped(table, replace(options, like=()).wanted(table.names))
+
+def _joined(data: Data, sheet: Data, options: ReadOptions) -> Dataset:
+    from workbench.files.joining import join
+
+    side = replace(options, join=None, verbatim=(), key=options.verbatim)
+    table = open_table(data, side)
+    # How the first file is laid out says nothing about the second.
+    other = open_table(sheet, replace(side, transpose=False, skip=None, sheet=None, header=None, separator=None))
+    key, other_key = side.key_column(table.names), side.key_column(other.names)
+    if other.names[other_key] in options.verbatim:
+        attributes = list(table.attributes)
+        attributes[key] = replace(attributes[key], name=other.names[other_key])
+        table = replace(table, attributes=tuple(attributes))
+    table = join(table, key, other, other_key)
+    return retyped(table, replace(options, like=(), transpose=False))
 
 
 def row_names(data: Dataset, id: int | None) -> tuple[str, list[str | None]]:
@@ -58,8 +68,9 @@ def require_finite(data: Dataset, columns: Sequence[int], name: str) -> None:
     pieces = threads.blocks(len(data.values), len(data), least=1e6)
     has_infinity = np.concatenate(threads.parallel_map(lambda block: np.isinf(data.values[block]).any(axis=1), pieces))
     for column in ints(columns)[has_infinity[ints(columns)]]:
-        row = np.isinf(data.values[column]).argmax() + 1
+        row = np.isinf(data.values[column]).argmax()
+        as_missing = argument("missing", [str(data.values[column, row])])
         raise DataError(
-            f"{name}, row {row}: {data.attributes[column].name!r} is infinite, which no scheme can use. "
-            "Write a number or ? there, or leave the column out with --ignore."
+            f"{name}, row {row + 1}: {data.attributes[column].name!r} is infinite, which no scheme can use. "
+            f"Write a number there, pass {as_missing}, or leave the column out with {argument('ignore')}."
         )

@@ -1,4 +1,4 @@
-"""Write a data set as ARFF or CSV, so that it reads back the same."""
+"""Write a data set as ARFF, CSV or Parquet, so that it reads back the same."""
 
 import itertools
 import re
@@ -9,42 +9,82 @@ import numpy as np
 
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute, Dataset
-from workbench.data.texts import number_text, number_texts
+from workbench.data.texts import number_text, number_texts, quoted
+from workbench.data.times import finest_unit, iso_texts
 from workbench.files import dates
+from workbench.files.arff.header import MEKA_OPTION, meka_labels
 from workbench.files.arff.tokens import quote
-from workbench.files.columns import is_missing_word
+from workbench.files.columns import type_argument
 from workbench.files.csv.dialect import needs_quotes_to_survive
-from workbench.files.csv.numbers import looks_numeric
+from workbench.files.numbers import is_missing_word, looks_numeric
 from workbench.runtime import progress
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.files import PathLike, whole_file
+from workbench.runtime.notices import Notice
 from workbench.runtime.threads import blocks
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 
 
 def format_of(path: PathLike, data: Dataset | None = None) -> str:
-    """`arff`, `csv` or `tsv`, by the extension; refuses one that would lose part of the data."""
-    extension = Path(str(path).lower().removesuffix(".gz")).suffix[1:]
-    if extension not in ("arff", *_SEPARATORS):
-        raise UsageError(f"Cannot tell the format of {path}. End its name with .arff, .csv or .tsv, perhaps with .gz.")
-    if extension != "arff" and data is not None and (data.weights != 1).any():
+    """`arff`, `csv`, `tsv` or `parquet`, by the extension; refuses one that would lose the weights."""
+    name = str(path).lower()
+    extension = Path(name).suffix[1:] if name.endswith(".parquet") else Path(name.removesuffix(".gz")).suffix[1:]
+    if extension not in ("arff", *_SEPARATORS) and not name.endswith(".parquet"):
+        raise UsageError(
+            f"Cannot tell the format of {path}. End its name with .arff, .csv or .tsv, perhaps with .gz, "
+            "or with .parquet."
+        )
+    if extension in _SEPARATORS and data is not None and (data.weights != 1).any():
         raise DataError(f"The rows have weights, which {path} could not keep. Write an .arff file.")
     return extension
 
 
 def write(data: Dataset, path: PathLike) -> None:
-    """In the format of the extension: .arff, .csv or .tsv, with .gz after it to compress."""
+    """In the format of the extension: .arff, .csv or .tsv, with .gz after it to compress, or .parquet."""
     import gzip
 
     extension = format_of(path, data)
+    _require_every_cell(data, path)
     with whole_file(path) as stream:
-        pieces = map(str.encode, render(data, extension))
-        if str(path).lower().endswith(".gz"):
+        if extension == "parquet":
+            from workbench.files.parquet import write_parquet
+
+            write_parquet(data, stream)
+        elif str(path).lower().endswith(".gz"):
             with gzip.GzipFile("", "wb", 6, stream, mtime=0) as compressed:
-                compressed.writelines(pieces)
+                compressed.writelines(map(str.encode, render(data, extension)))
         else:
-            stream.writelines(pieces)
+            stream.writelines(map(str.encode, render(data, extension)))
+
+
+def left_behind(data: Dataset, path: PathLike) -> list[Notice]:
+    """Warnings of what the table says about itself, and the written file will not."""
+    notices, extension = [], format_of(path)
+    if extension in _SEPARATORS and any("wb select" in comment for comment in data.comments):
+        message = f"The columns were chosen by wb select, which {path} cannot record. Scores on it will be optimistic"
+        notices.append(Notice("mark-lost", f"{message}, with no warning. Write .arff or .parquet to keep the mark."))
+    if extension == "arff" and meka_labels(data.name, data.attributes):
+        return notices
+    options = []
+    if data.target and data.target != data.names[-1]:
+        options.append(argument("target", data.target))
+    if set_aside := [name for name in data.set_aside if name != data.target]:
+        options.append(argument("ignore", set_aside if len(set_aside) <= 8 else ...))
+    if options:
+        message = f"{path} does not record the roles of its columns. Read it with {' and '.join(options)}."
+        notices.append(Notice("roles-lost", message))
+    return notices
+
+
+def _require_every_cell(data: Dataset, path: PathLike) -> None:
+    for attribute in data.attributes:
+        if unread := attribute.spelling.unread:
+            advice = f"Pass {type_argument(attribute.name, 'string')} to keep the text"
+            if not unread[0].lstrip("+-").isdecimal():
+                advice += f", or {argument('missing', list(unread))} to write gaps"
+            raise DataError(f"{path} would lose cells of {attribute.name!r}, such as {quoted(unread[0])}. {advice}.")
 
 
 def render(data: Dataset, extension: str) -> Iterator[str]:
@@ -60,12 +100,16 @@ def csv_cell(text: str, force: bool = False) -> str:
 
 def _arff(data: Dataset) -> Iterator[str]:
     yield "".join(f"% {line}".rstrip() + "\n" for comment in data.comments for line in comment.splitlines() or [""])
-    yield f"@relation {quote(data.name)}\n\n"
+    relation = data.name
+    if not data.set_aside.keys() >= {*meka_labels(relation, data.attributes)}:  # MEKA's labels have moved or gone
+        relation = MEKA_OPTION.sub(r"\1", relation)
+    yield f"@relation {quote(relation)}\n\n"
     for attribute, values in zip(data.attributes, data.values, strict=True):
         kind: str = attribute.kind
         if kind == "nominal":
             kind = "{" + ",".join(map(quote, attribute.labels)) + "}"
-        elif kind == "date" and np.nansum(values % 1000):
+        # Java has no pattern for microseconds. Under the default one it passes over the decimals, and we read them.
+        elif kind == "date" and finest_unit(values) == "ms":
             kind += " \"yyyy-MM-dd'T'HH:mm:ss.SSS\""
         weight = "" if attribute.weight == 1 else f" {{{number_text(attribute.weight)}}}"
         yield f"@attribute {quote(attribute.name)} {kind}{weight}\n"
@@ -110,6 +154,6 @@ def _speller(
         labels = np.array([*map(spell, attribute.labels), missing], object)
         return lambda rows: labels[np.nan_to_num(values[rows], nan=-1).astype(np.intp)].tolist()
     if attribute.kind == "date":
-        texts = [missing if text == "NaT" else text for text in dates.iso_texts(values)]
+        texts = [missing if text == "NaT" else text for text in iso_texts(values)]
         return lambda rows: texts[rows]
     return lambda rows: number_texts(values[rows], missing)

@@ -7,15 +7,20 @@ from cython.cimports.libc.stdio import snprintf
 from cython.cimports.libc.stdlib import strtod
 from cython.cimports.libc.string import memchr
 
-Text = cython.struct(start=cython.Py_ssize_t, length=cython.int, column=cython.int, digest=cython.ulonglong)
-TEXT = np.dtype([("start", np.intp), ("length", "i4"), ("column", "i4"), ("digest", "u8")])
+Text = cython.struct(
+    start=cython.Py_ssize_t, length=cython.int, column=cython.int, digest=cython.ulonglong, count=cython.Py_ssize_t
+)
+TEXT = np.dtype([("start", np.intp), ("length", "i4"), ("column", "i4"), ("digest", "u8"), ("count", np.intp)])
 TENS = cython.declare(cython.double[23], [float(10**power) for power in range(23)])
 
 
 @cython.final
 @cython.cclass
 class Scanner:
-    """Reads `text[start:stop]`, which ends with a newline."""
+    """Reads `text[start:stop]`, which ends with a newline. Every loop over bytes stops there, so none runs past it.
+
+    Bytes are compared by their codes: 10 is the newline, 32 the blank, 43 +, 45 -, 48 to 57 the digits, and 101 e.
+    """
 
     owner: bytes
     text: cython.p_const_uchar
@@ -26,9 +31,11 @@ class Scanner:
     point: cython.uchar
     zeros_make_codes: cython.bint
     number: cython.double
-    texts: Text[::1]
+    is_rounded: cython.bint  # whether `number` is a whole number that lost digits
+    rounded_at: cython.Py_ssize_t[::1]  # for each column, the offset of such a number, or -1
+    texts: Text[::1]  # the first `distinct` are in use
     distinct: cython.Py_ssize_t
-    slots: cython.int[::1]
+    slots: cython.int[::1]  # a hash table of positions in `texts`, from 1; at most a quarter full
 
     def __init__(self, text, start, stop, separator, comment, point, zeros_make_codes) -> None:
         self.owner, self.start, self.stop = text, start, stop
@@ -57,6 +64,7 @@ class Scanner:
         text = self.text
         width = as_text.shape[0]
         misfit: cython.Py_ssize_t = -1
+        self.rounded_at = np.full(width, -1, np.intp)
         with cython.nogil:
             at = self.next_row(self.start)
             while at < self.stop and misfit < 0:
@@ -66,6 +74,8 @@ class Scanner:
                     at = -1 if as_text[column] else self.read_number(first)
                     if at >= 0:
                         values[column, row] = self.number
+                        if self.is_rounded:
+                            self.rounded_at[column], self.is_rounded = first, False
                     else:
                         at = first
                         while text[at] != self.separator and text[at] != 10:
@@ -85,15 +95,21 @@ class Scanner:
         return misfit
 
     def found(self) -> list:
-        """The distinct texts of each column in order of appearance, as (column, text, offset)."""
+        """The distinct texts of each column in order of appearance, as (column, text, offset, count)."""
         return [
             (
                 self.texts[i].column,
                 self.owner[self.texts[i].start : self.texts[i].start + self.texts[i].length],
                 self.texts[i].start,
+                self.texts[i].count,
             )
             for i in range(self.distinct)
         ]
+
+    def rounded(self) -> dict:
+        """By column, the offset of a whole number that is too long for a float."""
+        offsets = np.asarray(self.rounded_at)
+        return {column: int(offsets[column]) for column in np.flatnonzero(offsets >= 0).tolist()}
 
     @cython.cfunc
     @cython.nogil
@@ -179,6 +195,8 @@ class Scanner:
             self.number = long_number(text + first, last - first, exponent)
             if isinf(self.number):
                 return -1
+            if exponent == 0:  # the mantissa holds 19 digits without overflow
+                self.is_rounded = digits > 19 or cython.cast(cython.ulonglong, self.number) != mantissa
         self.number *= 1 - 2 * negative
         return at
 
@@ -201,9 +219,10 @@ class Scanner:
                 while same < seen.length and text[seen.start + same] == text[first + same]:
                     same += 1
                 if same == seen.length:
+                    seen.count += 1
                     return self.slots[slot] - 1
             slot = (slot + 1) & (self.slots.shape[0] - 1)
-        self.texts[self.distinct] = Text(start=first, length=last - first, column=column, digest=digest)
+        self.texts[self.distinct] = Text(start=first, length=last - first, column=column, digest=digest, count=1)
         self.distinct += 1
         self.slots[slot] = self.distinct
         if self.distinct == self.texts.shape[0]:

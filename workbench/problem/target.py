@@ -1,5 +1,6 @@
 """Which column is the class, and whether it holds labels or numbers."""
 
+import re
 from enum import Enum
 from typing import NamedTuple
 
@@ -8,14 +9,16 @@ import numpy as np
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import counted
+from workbench.runtime.errors import DataError, counted, some_of
 from workbench.runtime.notices import Note, Notice
 
 _MOST_CODED_CLASSES = 20
+_CLASS_NAME = re.compile(r"(?i)class|target|label|outcome|response|result|status|diagnosis|^y$")
+_GENE_HEADING = re.compile(r"(?i)^(#?otu|id_ref|ensembl|hugo|gene|probe|transcript|protein|feature)s?([\W_]|id|$)")
 
 
 class Default(Enum):
-    TARGET = "the last column"
+    TARGET = "the class that the file declares, or else the last column"
 
 
 TargetOption = str | int | Default | None
@@ -31,23 +34,84 @@ class Target(NamedTuple):
 def find_target(data: Dataset, target: TargetOption) -> int | None:
     if target is None:
         return None
-    return len(data.attributes) - 1 if isinstance(target, Default) else find_column(data.names, target)
+    if not isinstance(target, Default):
+        return find_column(data.names, target)
+    return data.names.index(data.target) if data.target in data.names else len(data.attributes) - 1
 
 
 def read_target(data: Dataset, column: int | None, type_is_given: bool) -> Target:
-    """Where a file declares no types, a few whole numbers are codes for classes."""
+    """Where a file declares no types, a few whole numbers, or a few values with a unit, are codes for classes."""
     if column is None:
         return Target(Attribute("none"), np.zeros(len(data)))
     attribute, y = data.attributes[column], data.values[column]
     if attribute.kind != "numeric" or data.types_declared or type_is_given:
         return Target(attribute, y)
-    distinct = np.unique(y[~np.isnan(y)])
-    if not 0 < len(distinct) <= _MOST_CODED_CLASSES or not np.isfinite(distinct).all() or (distinct % 1).any():
-        return Target(attribute, y)
-    from workbench.files.align import as_nominal
+    name, known = attribute.name, y[~np.isnan(y)]
+    distinct = np.unique(known)
+    are_whole = np.isfinite(distinct).all() and not (distinct % 1).any()
+    have_unit = bool(attribute.spelling.typed) and len(distinct) <= len(known) / 3
+    if 0 < len(distinct) <= _MOST_CODED_CLASSES and (are_whole or have_unit):
+        from workbench.files.align import as_nominal
 
-    message = (
-        f"The class {attribute.name!r} has {counted(len(distinct), 'whole number')}, so it is treated as nominal. "
-        f"For regression, pass {argument('types', {attribute.name: 'numeric'})}."
+        values = counted(len(distinct), "value" if attribute.spelling.unit else "whole number")
+        advice = f"For regression, pass {argument('types', {name: 'numeric'})}."
+        note = Note("nominal-class", f"The class {name!r} has {values}, so it is treated as nominal. {advice}")
+        return Target(*as_nominal(attribute, y), (note,))
+    if are_whole and 0 < len(distinct) <= min(1000, len(known) / 3):
+        message = (
+            f"The class {name!r} has {counted(len(distinct), 'whole number')}, so this is regression. "
+            f"If they are codes, pass {argument('types', {name: 'nominal'})}."
+        )
+        return Target(attribute, y, (Note("numeric-class", message),))
+    if column == len(data.attributes) - 1 and _has_genes_in_rows(data):
+        message = (
+            f"{data.name} seems to have a sample in each column. If so, pass {argument('transpose', True)}, "
+            f"and {argument('join')} with the file that gives each sample's class."
+        )
+        return Target(attribute, y, (Notice("transposed", message),))
+    return Target(attribute, y)
+
+
+def require_plausible_target(data: Dataset, column: int) -> None:
+    """For a class that nobody named: stop if it cannot be one, and list the columns that could."""
+    if data.target or not (fault := _why_no_class(data, column)):
+        return
+    likely = [
+        data.attributes[each].name
+        for each in reversed(range(len(data.attributes)))
+        if len(np.unique(data.values[each, :2000])) <= _MOST_CODED_CLASSES + 1 and not _why_no_class(data, each)
+    ]
+    likely.sort(key=lambda name: not _CLASS_NAME.search(name))
+    advice = f": likely ones are {some_of(map(repr, likely), 5)}" if likely else ""
+    raise DataError(
+        f"The last column of {data.name}, {data.names[column]!r}, {fault}, so it cannot be the class. "
+        f"Name the class with {argument('target')}{advice}."
     )
-    return Target(*as_nominal(attribute, y), (Note("nominal-class", message),))
+
+
+def _why_no_class(data: Dataset, column: int) -> str | None:
+    attribute, values = data.attributes[column], data.values[column]
+    known = values[~np.isnan(values)]
+    if data.types_declared or len(values) < 10:
+        return None
+    if len(known) <= len(values) / 10:
+        return f"is empty in {len(values) - len(known):,} of {counted(len(values), 'row')}"
+    distinct = len(np.unique(known))
+    if distinct == 1:
+        return "has only one value"
+    if attribute.has_labels and distinct >= 0.9 * len(known):
+        return "names its rows"
+    return None
+
+
+def _has_genes_in_rows(data: Dataset) -> bool:
+    """Names and then only numbers, under a heading such as `gene`, or in many columns that rise and fall together."""
+    first, numbers = data.attributes[0], data.values[2:22]
+    if len(first.labels) < 0.9 * len(data) or len(numbers) < 3 or any(each.has_labels for each in data.attributes[2:]):
+        return False
+    if _GENE_HEADING.search(first.name):
+        return True
+    if len(data) < 500:
+        return False
+    with np.errstate(all="ignore"):
+        return bool(np.median(np.corrcoef(np.nan_to_num(numbers[:, :2000]))) > 0.8)

@@ -7,6 +7,7 @@ from typing import Any
 TAGS = {
     "predictor": "compose.predictor:Predictor",
     "attribute": "data.dataset:Attribute",
+    "spelling": "data.dataset:Spelling",
     "encoding": "numerics.encoding:Encoding",
     "kept": "numerics.transforms:Kept",
     "bins": "numerics.discretise:Bins",

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from workbench.data.dataset import Attribute
+from workbench.data.dataset import Attribute, Spelling
 from workbench.files import dates
 from workbench.files.arff.tokens import tokens, unquote
-from workbench.files.rows import parse_number
+from workbench.files.numbers import parse_number
 from workbench.files.source import Source, stem
 from workbench.runtime.errors import did_you_mean
 
+MEKA_OPTION = re.compile(r"^([^:]*:(?: *-[\w-]+ [^\s]+)*?) *-C (-?\d{1,9})\b")
 _TYPES = ("numeric", "real", "integer", "string", "date")
 
 
@@ -22,23 +24,29 @@ class Header:
     """Those above `@relation`."""
     end: int
     """The offset of the line after `@data`."""
+    inputs: list[str]
+    """KEEL's files list their predictors; `outputs` are their classes."""
+    outputs: list[str]
 
 
-def read_header(source: Source) -> Header:
+def read_header(source: Source, spelling: Spelling) -> Header:
     data = re.search(rb"(?im)^[^\S\n]*@data\b.*\n", source.text)
     lines = source.text[: data.end() if data else None].decode().split("\n")[:-1]
     relation, comments = None, []
     attributes: dict[str, Attribute] = {}
+    roles: dict[str, list[str]] = {"@input": [], "@output": []}
     for number, line in enumerate(lines, 1):
         try:
             words = _words(line)
             keyword = words[0].lower() if words else ""
             if keyword == "@attribute":
-                attribute = _declared(words[1:])
+                attribute = _declared(words[1:], spelling)
                 if attributes.setdefault(attribute.name, attribute) is not attribute:
                     raise ValueError(f"the attribute {attribute.name!r} is declared twice. Rename one of them.")
             elif keyword == "@relation" and relation is None:
                 relation = " ".join(unquote(words[1:]))
+            elif keyword.removesuffix("s") in roles:
+                roles[keyword.removesuffix("s")] += unquote(words[1:])
             elif keyword == "@data":
                 if len(words) > 1 or not attributes:
                     raise ValueError("@data must stand on a line of its own, below at least one @attribute.")
@@ -52,7 +60,10 @@ def read_header(source: Source) -> Header:
         raise source.error(
             len(lines), "the file ends without @data. Put that line between the attributes and the rows."
         )
-    return Header(relation or stem(source.name), list(attributes.values()), tuple(comments), data.end())
+    inputs, outputs = ([name for name in names if name in attributes] for names in roles.values())
+    return Header(
+        relation or stem(source.name), list(attributes.values()), tuple(comments), data.end(), inputs, outputs
+    )
 
 
 def _words(line: str) -> list[str]:
@@ -64,25 +75,25 @@ def _words(line: str) -> list[str]:
         raise
 
 
-def _declared(words: list[str]) -> Attribute:
+def _declared(words: list[str], spelling: Spelling) -> Attribute:
     if len(words) < 2 or words[0] in "{}":
         raise ValueError("an attribute needs a name and a type, as in: @attribute height numeric")
     name = words[0] if words[0][0] not in "'\"" else unquote(words[:1])[0]
     kind, rest = words[1].lower().partition("[")[0], words[2:]
     if kind in _TYPES[:3]:
-        attribute = Attribute(name)  # a range may follow; like WEKA, we do not hold the values to it
+        attribute = Attribute(name, spelling=spelling)  # a range may follow; like WEKA, we do not hold the values to it
     elif kind == "{":
         if "}" not in rest or "{" in rest[: rest.index("}")]:
             raise ValueError(f"the values of {name!r} must stand on one line, between {{ and }}.")
         labels, rest = unquote(rest[: rest.index("}")]), rest[rest.index("}") + 1 :]
         if len(set(labels)) < len(labels):
             raise ValueError(f"{name!r} lists the value {Counter(labels).most_common(1)[0][0]!r} twice. Remove one.")
-        attribute = Attribute(name, "nominal", tuple(labels))
+        attribute = Attribute(name, "nominal", tuple(labels), spelling=spelling)
     elif kind == "string":
-        attribute = Attribute(name, "string")
+        attribute = Attribute(name, "string", spelling=spelling)
     elif kind == "date":
         pattern = " ".join(unquote(rest[: rest.index("{")] if "{" in rest else rest))
-        attribute = Attribute(name, "date", date_format=pattern or dates.ISO)
+        attribute = Attribute(name, "date", date_format=pattern or dates.ISO, spelling=spelling)
     elif kind == "relational":
         raise ValueError(f"{name!r} is relational, which wb does not read. Flatten it to one row for each example.")
     else:
@@ -98,3 +109,11 @@ def parse_weight(word: str) -> float:
     if weight is None or not 0 <= weight < float("inf"):
         raise ValueError(f"the weight {word!r} is not a number from 0 up.")
     return weight
+
+
+def meka_labels(relation: str, attributes: Sequence[Attribute]) -> list[str]:
+    """MEKA's `name: -C 6` makes the first six attributes labels, and `-C -6` the last six."""
+    if not (match := MEKA_OPTION.search(relation)) or abs(count := int(match[2])) >= len(attributes):
+        return []
+    labels = attributes[:count] if count >= 0 else attributes[count:]
+    return [each.name for each in labels] if all(each.kind == "nominal" for each in labels) else []

@@ -5,21 +5,27 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.data.dataset import Attribute, Dataset
-from workbench.files.arff.header import parse_weight, read_header
+from workbench.files.arff.header import Header, meka_labels, parse_weight, read_header
 from workbench.files.arff.tokens import VALUE, quote, tokens, unquote
 from workbench.files.columns import BadCellError, Reading, read_as, read_declared, require_numbers
 from workbench.files.options import ReadOptions
 from workbench.files.rows import SEPARATOR, Block, Table
 from workbench.files.source import Source, unix_lines
-from workbench.runtime.errors import counted
+from workbench.runtime.arguments import argument
+from workbench.runtime.errors import UsageError, counted
 
 _EPOCH = "{0}"
 """Stands for a date that a sparse row leaves out. No value can be spelt so."""
 
 
 def read_arff(source: Source, options: ReadOptions) -> Dataset:
+    if options.transpose:
+        raise UsageError(f"{argument('transpose')} is for CSV files and workbooks. Convert {source.name} to CSV first.")
     source = replace(source, text=unix_lines(source.text))
-    header = read_header(source)
+    header = read_header(source, options.spelling)
+    missing = set(options.missing)
+    if header.outputs:
+        missing.add("<null>")  # KEEL's
     attributes = list(header.attributes)
     wanted = options.wanted([each.name for each in attributes])
     retyped = {
@@ -33,16 +39,16 @@ def read_arff(source: Source, options: ReadOptions) -> Dataset:
     table.scan(as_text, rewriter.repair)
     texts = table.texts()
     # Infinities and quoted numbers are rare enough to be read as text, in a second pass.
-    unusual = [column for column, cells in texts.items() if not as_text[column] and cells != [b"?"]]
+    unusual = [column for column, cells in texts.items() if not as_text[column] and list(cells) != [b"?"]]
     if unusual:
         as_text[unusual] = True
         table.scan(as_text, rewriter.repair)
         texts = table.texts()
     meanings, faults = {}, []
     for column in np.flatnonzero(as_text).tolist():
-        cells = texts.get(column, [])
+        cells = list(texts.get(column, ()))
         try:
-            attributes[column], values = _read_column(attributes[column], retyped.get(column), cells)
+            attributes[column], values = _read_column(attributes[column], retyped.get(column), cells, missing)
             meanings[column] = dict(zip(cells, values, strict=True))
         except BadCellError as error:
             faults.append((table.line_of(column, cells[error.position]), error.message))
@@ -51,12 +57,27 @@ def read_arff(source: Source, options: ReadOptions) -> Dataset:
     if faults:
         raise source.error(*min(faults))
     table.settle(meanings)
-    return Dataset(header.relation, tuple(attributes), table.values, rewriter.weights, header.comments, source.notices)
+    for column, cell in table.rounded().items():
+        attributes[column] = replace(attributes[column], spelling=replace(options.spelling, unread=(cell,)))
+    data = Dataset(header.relation, tuple(attributes), table.values, rewriter.weights, header.comments, source.notices)
+    return _with_roles(data, header)
 
 
-def _read_column(declared: Attribute, retyped: Attribute | None, cells: list[bytes]) -> Reading:
+def _with_roles(data: Dataset, header: Header) -> Dataset:
+    """Where a file declares several classes, the others are no predictors."""
+    classes = header.outputs or meka_labels(header.relation, header.attributes)
+    if not classes:
+        return data
+    set_aside = dict.fromkeys(classes, "declared as a class")
+    if inputs := {*header.inputs}:
+        set_aside = {name: "not among the inputs" for name in data.names if name not in inputs} | set_aside
+    target = classes[-1] if classes[-1] == data.names[-1] else classes[0]
+    return replace(data, target=target, set_aside=set_aside)
+
+
+def _read_column(declared: Attribute, retyped: Attribute | None, cells: list[bytes], missing: set[str]) -> Reading:
     said = unquote(cell.decode() for cell in cells)
-    texts = [None if cell == b"?" else text for cell, text in zip(cells, said, strict=True)]
+    texts = [None if cell == b"?" or text in missing else text for cell, text in zip(cells, said, strict=True)]
     if declared.kind == "nominal" and (retyped is None or retyped.has_labels):
         return read_declared(replace(declared, kind=(retyped or declared).kind), texts)
     if retyped is None and declared.kind == "numeric":
@@ -79,7 +100,7 @@ class _Rewriter:
         self.zeros: list[str] = []
 
     def repair(self, block: Block) -> Block | None:
-        if block.origin or (block.misfit < 0 and all(VALUE.fullmatch(text) for _, text, _ in block.found)):
+        if block.origin or (block.misfit < 0 and all(VALUE.fullmatch(text) for _, text, _, _ in block.found)):
             return None
         self.zeros = self.zeros or [_omitted(each) for each in self.attributes]
         lines, row = [], block.rows.start

@@ -4,18 +4,22 @@ import csv
 import io
 import itertools
 import re
+import threading
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from workbench.files.csv.numbers import looks_numeric
+from workbench.files.containers import LARGEST_TEXT
+from workbench.files.numbers import looks_numeric
 from workbench.files.rows import LINE_BREAK, SEPARATOR, VERBATIM, Block
-from workbench.files.source import LARGEST_TEXT, unix_lines
+from workbench.files.source import line_start, unix_lines
 
 if TYPE_CHECKING:
     from _csv import Reader
+
+_field_limit_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -26,22 +30,28 @@ class Dialect:
     quotes_text: bool = False
     """As R does, so that a bare NA is no text."""
 
-    def reader(self, lines: Iterable[str], strict: bool) -> "Reader":
+    @contextmanager
+    def reader(self, lines: Iterable[str], strict: bool) -> Iterator["Reader"]:
         escape = "\\" if self.quote == "'" else None
         if escape:
             signs = {"n": "\\\n", "r": "\\\r", "t": "\\\t"}
             lines = (re.sub(r"\\(.)", lambda match: signs.get(match[1], match[0]), line) for line in lines)
         if self.separator == " ":
-            lines = (line.strip() + "\n" for line in lines)
-        csv.field_size_limit(LARGEST_TEXT - 1)  # by default a cell cannot hold a long document
-        return csv.reader(
-            lines,
-            delimiter=self.separator,
-            quotechar=self.quote,
-            escapechar=escape,
-            skipinitialspace=True,
-            strict=strict,
-        )
+            lines = (line.strip(" \t\r\n") + "\n" for line in lines)
+        # By default a cell cannot hold a long document. The limit belongs to the whole process, so it is put back.
+        with _field_limit_lock:
+            limit = csv.field_size_limit(LARGEST_TEXT - 1)
+            try:
+                yield csv.reader(
+                    lines,
+                    delimiter=self.separator,
+                    quotechar=self.quote,
+                    escapechar=escape,
+                    skipinitialspace=True,
+                    strict=strict,
+                )
+            finally:
+                csv.field_size_limit(limit)
 
 
 class Record(NamedTuple):
@@ -57,12 +67,15 @@ class QuoteError(Exception):
 
 def records(head: str, dialect: Dialect) -> list[Record]:
     """The first rows that hold something, read leniently: faults are reported when the whole file is read."""
-    reader, line, found = dialect.reader(io.StringIO(head, newline=""), strict=False), 0, []
-    with suppress(csv.Error):
+    line, found = len(head) - len(head.lstrip("\n")), []
+    above = line
+    with dialect.reader(io.StringIO(head[above:], newline=""), strict=False) as reader, suppress(csv.Error):
         for cells in itertools.islice(reader, 500):
             if any(map(str.strip, cells)):
-                found.append(Record([cell if cell.strip() else "" for cell in cells], line + 1, reader.line_num))
-            line = reader.line_num
+                found.append(
+                    Record([cell if cell.strip() else "" for cell in cells], line + 1, above + reader.line_num)
+                )
+            line = above + reader.line_num
     return found
 
 
@@ -89,9 +102,7 @@ def usual_width(rows: list[Record]) -> tuple[int, float]:
 
 def plain_rows(text: bytes, dialect: Dialect, skipped_lines: int) -> Block:
     """The rows below the header with their quotes undone, each on the line where it starts."""
-    start = 0
-    for line in itertools.islice(re.finditer(rb"\r\n?|\n", text), skipped_lines):
-        start = line.end()
+    start = line_start(text, skipped_lines)
     if text.find(dialect.quote.encode(), start) < 0 and dialect.separator != " ":
         start, text = len(unix_lines(text[:start])), unix_lines(text)
         return Block(text, start, len(text), dialect.separator.encode())
@@ -168,14 +179,16 @@ def needs_quotes_to_survive(text: str) -> bool:
 
 def _unquoted(body: bytes, dialect: Dialect, skipped_lines: int) -> bytes:
     # Latin-1 passes every byte through unchanged, ours included.
-    reader = dialect.reader(io.TextIOWrapper(io.BytesIO(body), "latin-1", newline=""), strict=True)
+    lines = io.TextIOWrapper(io.BytesIO(body), "latin-1", newline="")
     join, line = SEPARATOR.decode("latin-1").join, 0
     plain = io.BytesIO(b"\n" * skipped_lines)
     plain.seek(skipped_lines)
     try:
-        for cells in reader:
-            plain.write(join(cells).encode("latin-1").replace(b"\n", LINE_BREAK) + b"\n" * (reader.line_num - line))
-            line = reader.line_num
+        with dialect.reader(lines, strict=True) as reader:
+            for cells in reader:
+                row = join(cells).encode("latin-1").replace(b"\n", LINE_BREAK)
+                plain.write(row + b"\n" * (reader.line_num - line))
+                line = reader.line_num
     except csv.Error:
         raise QuoteError(skipped_lines + line + 1) from None
     return plain.getvalue()

@@ -1,22 +1,24 @@
 """Where a CSV file's table is and how it is punctuated, judged from its first lines."""
 
 import io
+import itertools
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from workbench.files.columns import is_missing_word
+from workbench.files.csv import orange
 from workbench.files.csv.dialect import Dialect, Record, plain_rows, records, sniff, usual_width
-from workbench.files.csv.numbers import looks_numeric
-from workbench.files.dates import spellings
+from workbench.files.csv.header import count_extra_headers, has_numbers_as_names, is_data
+from workbench.files.csv.values import COLUMNS_JUDGED, Rows, cell_at, extent, is_value, recurring, value_columns
 from workbench.files.options import ReadOptions
-from workbench.files.source import Source
+from workbench.files.source import Source, line_start
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, counted
 from workbench.runtime.notices import Note, Notice
 
 _MOST_TITLES = 50
-_COLUMNS_JUDGED = 300
 
 
 @dataclass(frozen=True)
@@ -26,52 +28,93 @@ class Layout:
     """Empty where a column has none."""
     skipped_lines: int
     """Above the first row of values."""
-    sample: list[list[str]]
+    sample: Rows
     notices: list[Notice]
+    header_lines: list[str] = field(default_factory=list)
+    """The header and the rows that describe it, as they are written."""
+    declared: list[orange.Declared] = field(default_factory=list)
 
 
 def find_layout(source: Source, options: ReadOptions) -> Layout:
-    head = _head(source.text)
+    if options.skip and options.like:  # the lines were counted in the first file, and this one may have none
+        with suppress(DataError):
+            layout = find_layout(source, replace(options, skip=None))
+            if {each.name for each in options.like} <= set(layout.names):
+                return layout
+    head = "\n" * (options.skip or 0) if (options.skip or 0) < len(source.text) else ""
+    head += _head(source.text, line_start(source.text, options.skip or 0))
     announced = re.match(r'"?sep=([,;:|\t ^~])"?[^\w\r\n]*(\r\n?|\n)', head, re.IGNORECASE)
     head = announced[2] + head[announced.end() :] if announced else head
-    dialect = sniff(head, source.text, options.separator or (announced and announced[1]) or None)
+    dialect = sniff(head.lstrip("\n"), source.text, options.separator or (announced and announced[1]) or None)
     rows = records(head, dialect)
     if not rows:
-        raise DataError(f"{source.name} is empty.")
-    width, notices = usual_width(rows)[0], []
-    if titles := _count_titles(rows, width, options.header):
-        skipped = counted(rows[titles].first_line - 1, "line")
-        notices.append(Note("title-rows", f"Skipped {skipped} above the table in {source.name}."))
-    first, body = rows[titles], [row.cells for row in rows[titles + 1 :]]
+        raise DataError(f"{source.name} is empty" + (f" below line {options.skip}." if options.skip else "."))
+    width = usual_width(rows)[0]
+    notices: list[Notice] = []
+    if options.skip is None and (titles := _count_titles(rows, width, options.header)):
+        rows = rows[titles:]
+        skipped = counted(rows[0].first_line - 1, source.line_is)
+        notices.append(
+            Note("title-rows", f"Skipped {skipped} above the table in {source.name}. {argument('skip')} sets how many.")
+        )
+    first, body = rows[0], [row.cells for row in rows[1:]]
     lines = io.StringIO(head, newline="").readlines()
     if first.last_line > first.first_line:  # an open quote may have swallowed rows; if so, this raises QuoteError
         plain_rows("".join(lines[: first.last_line]).encode(), dialect, first.first_line - 1)
-    quoting = _quoting(lines, rows[titles : titles + 20], dialect)
+    quoting = _quoting(lines, rows[:20], dialect)
     dialect = replace(dialect, quotes_text=quoting.of_text)
     has_header = options.header
     if has_header is None:
         names_are_known = bool(options.like) and {each.name for each in options.like} <= set(first.cells)
-        has_header = quoting.marks_header or names_are_known or not _is_data(first.cells, body)
-        notices += _header_guess(source.name, has_header, [] if quoting.marks_header else first.cells, body)
+        has_header = quoting.marks_header or names_are_known or options.transpose or not is_data(first.cells, body)
+        if not (quoting.marks_header or names_are_known or options.transpose):
+            notices += _header_guess(source.name, has_header, first.cells, body)
     if not has_header:
         return Layout(dialect, [""] * width, first.first_line - 1, [first.cells, *body], notices)
     names = first.cells if quoting.of_first_row else [cell.strip() for cell in first.cells]
-    names = names[: max(width, _extent(names))]
-    if len(names) == width - 1 and (quoting.of_first_row or dialect.separator in "\t ") and _has_row_names(body):
-        names = ["", *names]  # R's write.table gives its row names no heading
-    for name, times in Counter(filter(None, names)).most_common(1):
-        if times > 1:
-            advice = "Rename one, or pass --no-header if this line holds values."
-            raise source.error(first.first_line, f"{times} columns are called {name!r}. {advice}")
-    return Layout(dialect, names, first.last_line, body, notices)
+    names = names[: max(width, extent(names))]
+    if len(names) == width - 1 and _lacks_first_name(body, dialect, quoting.of_first_row):
+        names = ["", *names]
+        if not _has_row_names(body):
+            message = f"The header of {source.name} is one name short, so the first column is taken to have none."
+            notices.append(Notice("short-header", f"{message} If it is another, add its name."))
+    return _with_extra_headers(source, Layout(dialect, names, first.last_line, body, notices), rows, lines, options)
 
 
-def _head(text: bytes) -> str:
+def _with_extra_headers(
+    source: Source, layout: Layout, rows: list[Record], lines: list[str], options: ReadOptions
+) -> Layout:
+    """Pass over the rows that declare or describe the columns."""
+    header_end = layout.skipped_lines
+    two_below = [next((row.cells for row in rows[1:3] if row.first_line == header_end + step), []) for step in (1, 2)]
+    if layout.dialect.separator in "\t," and (declared := orange.declared_in_rows(layout.names, *two_below)):
+        sample = [row.cells for row in rows if row.first_line > header_end + 2]
+        return replace(layout, skipped_lines=header_end + 2, sample=sample, declared=declared)
+    if declared := orange.declared_in_names(layout.names):
+        layout = replace(layout, names=[each.name for each in declared], declared=declared)
+    extra = count_extra_headers(layout.sample) if options.repair and not options.transpose else 0
+    written = ["".join(lines[row.first_line - 1 : row.last_line]).rstrip("\r\n") for row in rows[: extra + 1]]
+    if not extra:
+        return replace(layout, header_lines=written)
+    message = (
+        f"Skipped {counted(extra, 'row')} of units or descriptions under the header of {source.name}, "
+        f"from {source.line_is} {rows[1].first_line}. {argument('repair', False)} reads every row."
+    )
+    return replace(
+        layout,
+        skipped_lines=rows[extra].last_line,
+        sample=layout.sample[extra:],
+        notices=[*layout.notices, Note("extra-header", message)],
+        header_lines=written,
+    )
+
+
+def _head(text: bytes, start: int) -> str:
     """Some 64 kB, but at least a dozen lines, however wide."""
-    end = 0
+    end = start
     for _ in range(12):
         end = text.find(b"\n", end) + 1 or end
-    return text[: text.find(b"\n", max(end - 1, 2**16)) + 1 or None].decode()
+    return text[start : text.find(b"\n", max(end - 1, start + 2**16)) + 1 or None].decode()
 
 
 class _Quoting(NamedTuple):
@@ -89,36 +132,49 @@ def _quoting(lines: list[str], rows: list[Record], dialect: Dialect) -> _Quoting
     texts = ["".join(lines[row.first_line - 1 : row.last_line]) for row in rows]
     if quote not in texts[0]:
         return _Quoting(False, False, False)
-    bare = [[found for found in cell.findall(text)[:_COLUMNS_JUDGED] if found] for text in texts]
-    of_text = all(found in ("TRUE", "FALSE") or _is_value(found) for row in bare for found in row)
+    bare = [[found for found in cell.findall(text)[:COLUMNS_JUDGED] if found] for text in texts]
+    of_text = all(found in ("TRUE", "FALSE") or is_value(found) for row in bare for found in row)
     return _Quoting(not bare[0], of_text, not bare[0] and any(bare))
 
 
-def _header_guess(name: str, has_header: bool, first: list[str], body: list[list[str]]) -> list[Notice]:
+def _header_guess(name: str, has_header: bool, first: list[str], body: Rows) -> list[Notice]:
     if not has_header:
-        message = f"{name} seems to have no header, so its columns are att1, att2 and so on. If it has, pass --header."
-        return [Note("no-header", message)]
-    if first and not _value_columns(body) and any(_recurring(first, body)):
+        message = f"{name} seems to have no header, so its columns are att1, att2 and so on."
+        return [Note("no-header", f"{message} If it has, pass {argument('header', True)}.")]
+    advice = f"If it holds values, pass {argument('header', False)}."
+    if has_numbers_as_names(first, body):
+        return [
+            Note("numbers-as-names", f"The first row of {name} is taken for names, though it has numbers. {advice}")
+        ]
+    if any(recurring(first, body[:100]).values()) and not value_columns(body) and first not in body:
         message = f"The first row of {name} is taken for names, though part of it comes again below."
-        return [Notice("doubtful-header", f"{message} If it holds values, pass --no-header.")]
+        return [Notice("doubtful-header", f"{message} {advice}")]
     return []
 
 
-def _has_row_names(body: list[list[str]]) -> bool:
-    """Whether rows that are one cell wider than the header are so at the front, rather than at the end."""
-    return len({row[0] for row in body}) == len(body) and any(row[-1] for row in body)
+def _lacks_first_name(body: Rows, dialect: Dialect, is_quoted: bool) -> bool:
+    """Whether rows that are one cell wider than the header are so at the front, as R writes its row names."""
+    if not any(row[-1] for row in body):
+        return False
+    if _has_row_names(body) and (is_quoted or dialect.separator in "\t "):
+        return True
+    if len(body) < 3:
+        return False
+    # Between commas, two whole numbers side by side may be one number with a decimal comma.
+    has_points = any(re.fullmatch(r"-?\d*\.\d+", cell) for row in body[:30] for cell in row[:COLUMNS_JUDGED])
+    whole = [all(cell_at(row, i).lstrip("-").isdecimal() for row in body[:30]) for i in range(len(body[0]))]
+    return dialect.separator != "," or has_points or not any(map(all, itertools.pairwise(whole)))
 
 
-def _extent(cells: list[str]) -> int:
-    """Up to the last cell that holds something."""
-    return next((len(cells) - back for back, cell in enumerate(reversed(cells)) if cell.strip()), 0)
+def _has_row_names(body: Rows) -> bool:
+    return len({row[0] for row in body}) == len(body)
 
 
 def _count_titles(rows: list[Record], width: int, header: bool | None) -> int:
     """How many rows are titles and notes. In doubt none: a refusal is better than a lost row."""
-    extents = [_extent(row.cells) for row in rows[:100]]
+    extents = [extent(row.cells) for row in rows[:100]]
     counts = Counter(extents[len(extents) // 4 :])
-    full = max(counts, key=lambda extent: (counts[extent] > len(extents) // 4, extent))
+    full = max(counts, key=lambda cells: (counts[cells] > len(extents) // 4, cells))
     starts = range(min(len(rows) - 1, _MOST_TITLES + 1))
     first_full = next((i for i in starts if extents[i] >= full and not rows[i].cells[0].startswith("# ")), 0)
     lone_cells = min(first_full, next((i for i in starts if extents[i] > 1), first_full))
@@ -128,7 +184,7 @@ def _count_titles(rows: list[Record], width: int, header: bool | None) -> int:
         return [row.cells for row in rows[start + 1 :]]
 
     def is_header(start: int) -> bool:
-        return not _is_data(rows[start].cells, below(start))
+        return not is_data(rows[start].cells, below(start))
 
     def is_set_apart(start: int) -> bool:
         return _follows_gap(rows, start) or rows[0].cells[0].startswith("#")
@@ -136,16 +192,16 @@ def _count_titles(rows: list[Record], width: int, header: bool | None) -> int:
     # Notes as wide as the table: it starts after an empty line, with words above all its numbers.
     for start in after_gaps:
         if start > first_full and extents[start] >= full and is_header(start):
-            columns = _value_columns(below(start))
-            heads_numbers = columns and not any(_is_value(_cell(rows[start].cells, i)) for i in columns)
+            columns = value_columns(below(start))
+            heads_numbers = columns and not any(is_value(cell_at(rows[start].cells, i)) for i in columns)
             has_no_rows_above = not any(
-                _is_data(row.cells, below(start)) and not row.cells[0].endswith(":") for row in rows[1:start]
+                is_data(row.cells, below(start)) and not row.cells[0].endswith(":") for row in rows[1:start]
             )
             is_unlike_above = all(len(rows[i].cells) != width and extents[i] != full for i in range(start))
             if (heads_numbers and has_no_rows_above) or is_unlike_above:
                 return start
     # Short rows above a header.
-    if first_full and is_header(first_full) and (is_set_apart(first_full) or _value_columns(below(first_full))):
+    if first_full and is_header(first_full) and (is_set_apart(first_full) or value_columns(below(first_full))):
         return first_full
     # Single cells above any table. One directly above pairs could be the name of a column with decimal commas.
     if lone_cells and (is_header(lone_cells) or is_set_apart(lone_cells) or header is False or width > 2):
@@ -155,43 +211,3 @@ def _count_titles(rows: list[Record], width: int, header: bool | None) -> int:
 
 def _follows_gap(rows: list[Record], position: int) -> bool:
     return rows[position].first_line > rows[position - 1].last_line + 1
-
-
-def _cell(row: list[str], column: int) -> str:
-    return row[column] if column < len(row) else ""
-
-
-def _is_value(cell: str) -> bool:
-    return is_missing_word(cell) or looks_numeric(cell) or any(spellings(cell))
-
-
-def _value_columns(body: list[list[str]]) -> list[int]:
-    """The columns that hold only numbers or dates; failing that, those that mostly do."""
-    shares = {}
-    for column in range(min(max(map(len, body[:30]), default=0), _COLUMNS_JUDGED)):
-        if cells := [_cell(row, column) for row in body[:30] if not is_missing_word(_cell(row, column))]:
-            shares[column] = sum(map(_is_value, cells)) / len(cells)
-    least = 1 if 1 in shares.values() else 0.6
-    return [column for column, share in shares.items() if share >= least]
-
-
-def _recurring(first: list[str], body: list[list[str]]) -> list[bool]:
-    """For each cell of the first row that holds something, whether it comes again in its column."""
-    cells = enumerate(first[:_COLUMNS_JUDGED])
-    return [any(_cell(row, i) == cell for row in body) for i, cell in cells if not is_missing_word(cell)]
-
-
-def _is_data(first: list[str], body: list[list[str]]) -> bool:
-    """Whether a first row holds values rather than names."""
-    if not body:
-        return all(map(looks_numeric, first))
-    if not first[0] and len(body) > 1 and all(row[0] == str(count) for count, row in enumerate(body)):
-        return False  # the corner above pandas' index, whose columns may be numbered too
-    above = [_cell(first, column) for column in _value_columns(body)]
-    if not all(map(_is_value, above)):
-        return False
-    if any(cell.strip() == "?" or not is_missing_word(cell) for cell in above):
-        return True
-    # Only text is left to judge by: values come again further down, and names do not.
-    recurring = _recurring(first, body)
-    return sum(recurring) > 0.6 * len(recurring)

@@ -1,118 +1,365 @@
-"""The type of a CSV column that is not all plain numbers, from its distinct texts."""
+"""The type of a CSV column, from its distinct texts. A column of numbers stays a column of numbers."""
 
 import itertools
-import re
-from dataclasses import dataclass, field
-from functools import partial
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+import numpy as np
+
+from workbench.data.arrays import Floats, Mask
 from workbench.data.dataset import Attribute
-from workbench.files import dates
+from workbench.data.texts import quoted
+from workbench.files import dates, labels
 from workbench.files.columns import (
     BadCellError,
     Reading,
     SwappableDateError,
     Texts,
-    is_missing_word,
+    not_a_number,
     read_as,
     read_dates,
+    type_argument,
 )
-from workbench.files.csv.numbers import evident_points, forced_number, spelt_number
-from workbench.runtime.errors import some_of
+from workbench.files.numbers import (
+    Form,
+    evident_points,
+    form_of,
+    half_width,
+    is_missing_word,
+    is_stray,
+    loses_digits,
+    values_of,
+)
+from workbench.files.options import ReadOptions
+from workbench.files.shapes import by_shape
+from workbench.runtime.arguments import argument
+from workbench.runtime.errors import counted, some_of
 
-# A number with a currency or a unit, an accountant's negative, or one in full-width digits.
-_AMOUNT = re.compile(
-    r"[-(]?(?:[$€£¥] ?-?\d[\d.,]*|\d[\d.,]* ?[%$€£¥]|\d+(?:[.,]\d+ ?| )[^\W\d]{1,3})\)?"
-    r"|\(\d[\d.,]*\)|\d[\d.,]*-|[-－]?[０-９][０-９.．]*"
-)
+FEW_VALUES = 30
+"""Up to this many different values can be meant as labels."""
+
+
+class Remark(NamedTuple):
+    code: str
+    position: int
+    """Of the text to point at."""
+    message: str
+
+
+class Punctuation(NamedTuple):
+    """What the whole file says about its decimal sign."""
+
+    evident: str | None
+    is_comma_separated: bool
+
+
+def are_few(strays: int, others: int) -> bool:
+    """About 5% of a column, or a few cells of a short one."""
+    return strays <= max(0.055 * (strays + others), min(3, others // 4))
 
 
 @dataclass
-class ColumnTyper:
-    point: str | None
-    """The file's decimal sign, if it is known."""
-    point_is_given: bool
-    doubts: list[tuple[str, int, str]] = field(default_factory=list)
-    """About the last column read: a code, the position of the text to point at, and a message."""
+class Column:
+    """Reads one column, and gathers what there is to say about it."""
 
-    def read(self, name: str, wanted: Attribute | None, texts: Texts) -> Reading:
-        self.doubts = []
-        given = {
-            position: text for position, text in enumerate(texts) if text is not None and not is_missing_word(text)
-        }
-        if wanted and wanted.kind == "numeric":
-            return read_as(wanted, texts, partial(forced_number, point=self._point(name, given)))
-        if wanted:
-            return self._as_wanted(wanted, texts)
-        strays = self._strays(given)
-        if not strays:
-            return read_as(Attribute(name), texts, partial(spelt_number, point=self._point(name, given)))
-        first_few = list(itertools.islice(given.values(), 5))
-        if 2 * sum(any(dates.spellings(text)) for text in first_few) >= len(first_few):
-            try:
-                return read_dates(Attribute(name, "date"), texts)
-            except SwappableDateError as error:
-                self.doubts.append(
-                    ("ambiguous-date", error.position, f"{error.message} Until then it is read as text.")
-                )
-            except BadCellError as error:
-                self.doubts.append(("stray-cells", error.position, f"{error.message} Until then it is read as text."))
-        elif all(_AMOUNT.fullmatch(given[position]) for position in strays[:5]):
-            message = f"{name!r} is read as text because of units or signs, as in {given[strays[0]]!r}."
-            self.doubts.append(("stray-cells", strays[0], f"{message} Write plain numbers to have it numeric."))
-        elif len(strays) <= _most_strays(given) and not any(given[at].strip().isdecimal() for at in strays):
-            cells = some_of(repr(given[position]) for position in strays)
-            message = (
-                f"{name!r} is read as text because of {cells}. Correct such cells, or write ? if they are missing."
-            )
-            self.doubts.append(("stray-cells", strays[0], message))
-        self._compare_cases(name, given)
-        return read_as(Attribute(name, "nominal"), texts)
+    attribute: Attribute
+    """Its name, its spelling so far, and its type if `is_typed`."""
+    is_typed: bool
+    texts: Texts
+    counts: Floats
+    """How often each text occurs."""
+    punctuation: Punctuation
+    options: ReadOptions
+    remarks: list[Remark] = field(default_factory=list)
 
-    def _as_wanted(self, wanted: Attribute, texts: Texts) -> Reading:
+    @property
+    def name(self) -> str:
+        return self.attribute.name
+
+    @property
+    def repairs(self) -> bool:
+        return self.attribute.spelling.repair
+
+    def read(self) -> Reading:
+        if not self.is_typed:
+            return self._guessed_numbers() or self._guessed_dates() or self._labels()
+        if self.attribute.kind == "numeric":
+            return self._wanted_numbers()
+        if self.attribute.kind == "date":
+            return self._wanted_dates()
+        return read_as(self.attribute, self.texts)
+
+    def drop_strays(self, positions: list[int]) -> None:
+        if not positions:
+            return
+        cells = [str(self.texts[position]) for position in positions]
+        self._spell(unread=(*self.attribute.spelling.unread, *cells[:3]))
+        count, listed = int(self.counts[positions].sum()), some_of(map(quoted, cells), 5)
+        message = f"took {counted(count, 'stray cell')} of {self.name!r} as missing: {listed}."
+        self._remark("stray-cells", positions[0], f"{message} To keep the text, pass {self._as('nominal')}.")
+
+    def note_rounding(self, cell: str, position: int = -1) -> None:
+        self._spell(unread=(*self.attribute.spelling.unread, cell))
+        message = f"{self.name!r} has numbers too long to keep exactly, such as {quoted(cell)}."
+        self._remark("long-numbers", position, f"{message} If they are codes, pass {self._as('string')}.")
+
+    def _guessed_numbers(self) -> Reading | None:
+        first_few = half_width([text for text in self.texts[:200] if text and not is_missing_word(text)])
+        numbers = sum(bool(form_of(text, ".") or form_of(text, ",")) for text in first_few)
+        if first_few and (not numbers or (len(self.texts) > 200 and numbers < len(first_few) / 4)):
+            return None
+        cells = _Cells(self)
+        if any(form.is_code for form in cells.forms.values()) or self._are_tick_boxes(cells):
+            return None
+        is_number = ~np.isnan(cells.values)
+        odd = np.flatnonzero(cells.is_given & ~is_number).tolist()
+        strays = [position for position in odd if is_stray(cells.texts[position])]
+        if odd and not (self.repairs and strays == odd and self._are_few(odd, is_number)):
+            self._explain_text(cells, odd, strays)
+            return None
+        if self.options.lossless and (lost := strays or cells.rounded):
+            message = f"{self.name!r} is kept as text, since {quoted(self.texts[lost[0]])} would be lost."
+            self._remark("kept-as-text", lost[0], f"{message} For numbers, pass {self._as('numeric')}.")
+            return read_as(replace(self.attribute, kind="nominal"), self.texts)
+        return self._numbers(cells, strays)
+
+    def _wanted_numbers(self) -> Reading:
+        cells = _Cells(self)
+        odd = np.flatnonzero(cells.is_given & np.isnan(cells.values)).tolist()
+        for position in odd:
+            if not (self.repairs and is_stray(cells.texts[position])):
+                raise not_a_number(self.name, self.texts, position)
+        if cells.bounds:
+            self._spell(reads_bounds=True)
+            message = f"bounds in {self.name!r}, such as {quoted(self.texts[cells.bounds[0]])}, count as their numbers."
+            self._remark("bounds", cells.bounds[0], message)
+        return self._numbers(cells, odd)
+
+    def _numbers(self, cells: "_Cells", strays: list[int]) -> Reading:
+        values = cells.values
+        cells.require_clear_point()
+        infinite = np.flatnonzero(np.isinf(values)).tolist()
+        are_stray = self.options.like or self._are_few(infinite, np.isfinite(values))
+        if are_stray and self.repairs and not self.options.lossless:
+            values[infinite], strays = np.nan, sorted(strays + infinite)
+        self.drop_strays(strays)
+        if cells.rounded:
+            self.note_rounding(cells.texts[cells.rounded[0]], cells.rounded[0])
+        has_commas = any("," in shape for shape in cells.forms)
+        self._spell(unit=cells.unit, decimal=cells.point if has_commas or cells.point == "," else None)
+        if cells.unit:
+            first = next(cells.shapes[shape][0] for shape, form in cells.forms.items() if form.unit)
+            message = f"read {self.name!r} as numbers: {quoted(self.texts[first])} is {values[first]:.10g}."
+            self._remark("units", first, f"{message} To keep the text, pass {self._as('nominal')}.")
+            distinct, positions = np.unique(values, return_index=True)
+            if len(distinct) <= FEW_VALUES:
+                self._spell(typed=tuple(str(self.texts[position]) for position in positions[~np.isnan(distinct)]))
+        return self.attribute, values.tolist()
+
+    def _explain_text(self, cells: "_Cells", odd: list[int], strays: list[int]) -> None:
+        """Say why a column that is mostly numbers is text. With many values, it is of no use as it stands."""
+        is_number = ~np.isnan(cells.values)
+        only_placeholders_or_bounds = len(strays) + len(cells.bounds) == len(odd)
+        has_units = sum(len(cells.shapes[shape]) for shape in cells.forms) == cells.is_given.sum()
+        has_few_words = len(odd) <= 5 and self.counts[odd].sum() < self.counts[is_number].sum()
+        if not (only_placeholders_or_bounds or has_units or has_few_words or self._are_few(odd, is_number)):
+            return
+        rows, distinct = self.counts[cells.is_given].sum(), cells.is_given.sum()
+        are_labels = distinct <= FEW_VALUES and (distinct <= rows / 2 or rows < 10)
+        if are_labels and distinct <= rows / 2 and len(strays) < len(odd):
+            return
+        words = [cells.texts[position] for position in odd]
+        message = f"{self.name!r} has numbers, but also {some_of(map(quoted, words), 5)}."
+        options = f"{self._as('nominal')} for labels"
+        if len(words) <= 3 and max(map(len, words)) <= 60:
+            options = f"{argument('missing', words)} if that means missing, or {options}"
+        if only_placeholders_or_bounds and self.repairs:
+            options = f"{self._as('numeric')} for numbers, {options}"
+        # Whole numbers beside the likes of C536 are codes, and 12A beside 14C are seats.
+        could_be_codes = not only_placeholders_or_bounds and not (cells.values[np.isfinite(cells.values)] % 1).any()
+        could_be_codes = could_be_codes and any(sign.isdigit() for sign in words[0])
+        if self.repairs and not (are_labels or could_be_codes) and is_number.any():
+            self._remark("ambiguous-column", odd[0], f"{message} Pass {options}.")
+        else:
+            self._remark("read-as-text", odd[0], f"{message} It is read as text. Pass {options}.")
+
+    def _are_tick_boxes(self, cells: "_Cells") -> bool:
+        """Answers such as 2,3 list their boxes in rising order, in a file whose numbers have decimal points."""
+        if cells.point != "," or self.punctuation.evident == "," or self.options.decimal:
+            return False
+        lists = [text.split(",") for text in cells.texts if "," in text]
+        return len(lists) > 0 and self.counts.sum() >= 10 and all(_rises(boxes) for boxes in lists)
+
+    def _guessed_dates(self) -> Reading | None:
+        given = (text for text in self.texts if text and not is_missing_word(text) and _could_be_date(text))
+        first_few = list(itertools.islice(given, 5))
+        if not first_few or 2 * sum(any(dates.spellings(text)) for text in first_few) < len(first_few):
+            return None
         try:
-            return read_as(wanted, texts)
+            return self._dates(replace(self.attribute, kind="date"))
+        except BadCellError as error:
+            code = "ambiguous-date" if isinstance(error, SwappableDateError) else "read-as-text"
+            self._remark(code, error.position, f"{error.message} Until then it is read as text.")
+            return None
+
+    def _wanted_dates(self) -> Reading:
+        try:
+            return self._dates(self.attribute)
         except BadCellError:
-            if wanted.date_format in (None, "dmy", "mdy"):
+            if self.options.like:  # a second file may spell its dates another way
+                with suppress(BadCellError):
+                    return self._dates(replace(self.attribute, date_format=None))
+            raise
+
+    def _dates(self, attribute: Attribute) -> Reading:
+        try:
+            return read_dates(attribute, self.texts)
+        except BadCellError:
+            is_date = np.array([text is not None and _could_be_date(text) for text in self.texts])
+            strays = [at for at in np.flatnonzero(~is_date).tolist() if not is_missing_word(self.texts[at])]
+            may_drop = self.is_typed or (self._are_few(strays, is_date) and not self.options.lossless)
+            if not (strays and self.repairs and may_drop):
                 raise
-            return read_dates(Attribute(wanted.name, "date"), texts)  # a second file may spell its dates another way
+        texts = [text if keep else None for text, keep in zip(self.texts, is_date, strict=True)]
+        self.attribute, values = read_dates(attribute, texts)
+        self.drop_strays(strays)
+        return self.attribute, values
 
-    def _strays(self, given: dict[int, str]) -> list[int]:
-        """The first few cells that are no numbers, under the decimal sign that leaves fewest."""
+    def _labels(self) -> Reading:
+        attribute, texts = replace(self.attribute, kind="nominal"), self.texts
+        twins = labels.twins(list(dict.fromkeys(text for text in texts if text is not None)))
+        names_rows = len(texts) > max(FEW_VALUES, 0.9 * self.counts.sum())
+        if not twins or names_rows:
+            return read_as(attribute, texts)
+        counts: Counter[str] = Counter()
+        for text, count in zip(texts, self.counts.tolist(), strict=True):
+            counts[text or ""] += count
+        merged = labels.stray_spellings(twins, counts) if self.repairs else {}
+        if merged:
+            pairs = some_of((f"{quoted(stray)} as {quoted(usual)}" for stray, usual in merged.items()), 3)
+            message = f"in {self.name!r}, read {pairs}. To keep them apart, pass {self._as('nominal')}."
+            self._remark("merged-labels", texts.index(next(iter(merged))), message)
+        if apart := [kept for group in twins if len(kept := [each for each in group if each not in merged]) > 1]:
+            listed = some_of((" and ".join(map(quoted, group)) for group in apart), 3)
+            message = f"{self.name!r} has labels that differ only in letter case, and count as different: {listed}."
+            self._remark("label-case", texts.index(apart[0][1]), message)
+        return read_as(attribute, [text and merged.get(text, text) for text in texts])
+
+    def _are_few(self, positions: list[int], others: Mask) -> bool:
+        return are_few(int(self.counts[positions].sum()), int(self.counts[others].sum()))
+
+    def _as(self, kind: str) -> str:
+        return type_argument(self.name, kind)
+
+    def _spell(self, **changes: object) -> None:
+        self.attribute = replace(self.attribute, spelling=replace(self.attribute.spelling, **changes))  # type: ignore[arg-type]
+
+    def _remark(self, code: str, position: int, message: str) -> None:
+        self.remarks.append(Remark(code, position, message))
+
+
+class _Cells:
+    """A column's texts as numbers. `values` is NaN for what is none, has another unit, or is a bound not asked for."""
+
+    def __init__(self, column: Column) -> None:
+        self.column = column
+        self.texts = [text.strip() if text else "" for text in column.texts]
+        if column.repairs:
+            self.texts = list(half_width(self.texts))
+        self.shapes = {shape: at for shape, at in by_shape(self.texts).items() if not is_missing_word(shape)}
+        self.point, self.point_is_clear = self._decimal_sign()
+        self.forms = {shape: form for shape in self.shapes if (form := form_of(shape, self.point))}
+        self.values = np.full(len(self.texts), np.nan)
+        self.is_given = np.zeros(len(self.texts), bool)
+        self.bounds: list[int] = []
+        self.rounded: list[int] = []
+        for shape, positions in self.shapes.items():
+            self.is_given[positions] = True
+            if form := self.forms.get(shape):
+                self.values[positions] = values_of([self.texts[at] for at in positions], form, self.point)
+                if form.is_bound:
+                    self.bounds += positions
+                if len(shape) > 15 and shape[1:].isdecimal():
+                    self.rounded += itertools.islice((at for at in positions if loses_digits(self.texts[at])), 1)
+        self.unit = self._shared_unit() if column.repairs else ""
+        for shape, form in self.forms.items():
+            if not self._counts_as_number(form):
+                self.values[self.shapes[shape]] = np.nan
+
+    def require_clear_point(self) -> None:
+        doubtful = [self.shapes[shape][0] for shape in self.forms if "," in shape or "." in shape]
+        if doubtful and not self.point_is_clear:
+            text = self.texts[doubtful[0]]
+            sign = "comma" if "," in text else "point"
+            raise BadCellError(
+                doubtful[0],
+                f"in {self.column.name!r}, the {sign} of {quoted(text)} could be decimal or could group thousands. "
+                f"Pass {argument('decimal', ',')} or {argument('decimal', '.')} to say which sign is decimal.",
+            )
+
+    def _decimal_sign(self) -> tuple[str, bool]:
+        """The sign, and whether it is certain. The column's own evidence comes first, then the file's."""
+        column, file = self.column, self.column.punctuation
+        earlier = column.attribute.spelling.decimal
+        if column.options.decimal:
+            return column.options.decimal, True
+        has_commas = any("," in shape for shape in self.shapes)
         # Without any comma, 10.100.100.100 is rather an address than a number with its thousands grouped.
-        is_settled = self.point_is_given or (self.point == "." and not any("," in text for text in given.values()))
+        if not has_commas and (file.evident == "." or (file.is_comma_separated and earlier != ",")):
+            return ".", True
+        votes: Counter[str] = Counter()
+        for shape, positions in self.shapes.items():
+            for point in evident_points([shape]):
+                votes[point] += len(positions)
+        if votes:
+            return votes.most_common(1)[0][0], True
+        if file.is_comma_separated:  # here a neighbour's "2,3" may be a list, and proves nothing
+            if has_commas and earlier:
+                return earlier, True
+            return ".", file.evident == "." or "," not in (file.evident, earlier)
+        if known := file.evident or earlier:
+            return known, True
+        return ".", not has_commas
 
-        def under(point: str) -> list[int]:
-            strays = (position for position, text in given.items() if spelt_number(text, point) is None)
-            return list(itertools.islice(strays, _most_strays(given) + 1))
+    def _shared_unit(self) -> str:
+        """A currency may be left off some cells. Any other unit must be on all but the zeros: 5k is not 5."""
+        rows: Counter[str] = Counter()
+        for shape, form in self.forms.items():
+            positions = np.array(self.shapes[shape])
+            if not form.unit:
+                positions = positions[np.isfinite(self.values[positions]) & (self.values[positions] != 0)]
+            rows[_singular(form.unit)] += int(self.column.counts[positions].sum())
+        bare = rows.pop("", 0)
+        if not rows:
+            return ""
+        unit, count = rows.most_common(1)[0]
+        if unit == "%":
+            return "" if bare else unit
+        is_known = unit == self.column.attribute.spelling.unit or (
+            self.column.is_typed and not self.column.options.like
+        )
+        return unit if is_known or count >= bare or not unit[-1].isalpha() else ""
 
-        return min(map(under, self.point if self.point and is_settled else ".,"), key=len)
-
-    def _point(self, name: str, given: dict[int, str]) -> str:
-        """The column's own evidence comes before the file's. With neither, 1,234 could be two numbers."""
-        if self.point and self.point_is_given:
-            return self.point
-        evident = evident_points(given.values())
-        if len(evident) == 1:
-            return evident.pop()
-        doubtful = next((position for position, text in given.items() if "," in text), None)
-        if self.point is None and doubtful is not None and not evident:
-            message = f"in {name!r}, the comma of {given[doubtful]!r} could be decimal or could group thousands."
-            raise BadCellError(doubtful, f"{message} Pass --decimal , or --decimal . to say which sign is decimal.")
-        return self.point or "."
-
-    def _compare_cases(self, name: str, given: dict[int, str]) -> None:
-        spellings: dict[str, str] = {}
-        twins = [
-            (at, first, text)
-            for at, text in given.items()
-            if (first := spellings.setdefault(text.casefold(), text)) != text
-        ]
-        if twins:
-            pairs = some_of((f"{first!r} and {text!r}" for _, first, text in twins), 3)
-            message = f"{name!r} has labels that differ only in letter case, and count as different: {pairs}."
-            self.doubts.append(("label-case", twins[0][0], message))
+    def _counts_as_number(self, form: Form) -> bool:
+        column = self.column
+        was_asked_for = column.is_typed and (not column.options.like or column.attribute.spelling.reads_bounds)
+        if form.is_bound and not (was_asked_for and column.repairs):
+            return False
+        return _singular(form.unit) in ("", self.unit)
 
 
-def _most_strays(given: dict[int, str]) -> int:
-    """With more words than this among its distinct texts, a column is plainly meant as text."""
-    return max(min(5, len(given) // 2), len(given) // 20)
+def _singular(unit: str) -> str:
+    return unit.removesuffix("s") if len(unit) > 2 else unit
+
+
+def _rises(boxes: list[str]) -> bool:
+    if not all(box.isdecimal() and len(box) <= 2 and box[0] != "0" for box in boxes):
+        return False
+    return all(int(first) < int(second) for first, second in itertools.pairwise(boxes))
+
+
+def _could_be_date(text: str) -> bool:
+    """13.02.23 would be a malformed number, but is a good date."""
+    return not is_stray(text) or (not text.startswith("0000") and any(dates.spellings(text)))
