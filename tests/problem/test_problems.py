@@ -60,7 +60,7 @@ DRAW = np.random.default_rng(1)
     ],
 )
 def test_identifiers(name, values, is_identifier):
-    data = table(**{name: list(values)}, x=[0.5, 1.5, 2.5, 3.5] * 10, y=["a"] * 20 + ["b"] * 20)
+    data = table(**{name: list(values)}, x=np.sin(np.arange(40) ** 2), y=["a"] * 20 + ["b"] * 20)
     assert (workbench.inspect(data).columns[0].left_out is not None) == is_identifier
     assert workbench.inspect(data, keep_ids=True).columns[0].left_out is None
     assert workbench.inspect(data, ignore=["x"]).columns[0].left_out is None
@@ -74,21 +74,22 @@ def test_a_row_counter_does_not_flatter_the_score():
 
 
 @pytest.mark.parametrize("y", [["a", "b"] * 10, [32.0, 33.8] * 10])
-def test_a_copy_of_the_class_is_named(y):
-    found = workbench.inspect(table(copy=[0, 1] * 10, other=[0, 0, 1, 1] * 5, y=y))
-    assert "copied by 'copy'," in messages(found, "class-copy")[0]
+def test_a_copy_of_the_class_is_left_out_unless_it_is_alone(y):
+    data = table(copy=[0, 1] * 10, other=[0, 0, 1, 1] * 5, y=y)
+    assert workbench.inspect(data).problem.left_out == {0: "the class under another name"}
+    assert workbench.inspect(data, ignore="other").problem.left_out == {1: "--ignore"}
 
 
 def test_a_second_file_is_matched_by_name_and_label(saved):
     # Alone, its codes would be numbers and its labels would come in the other order.
     second = saved("kind;spare;code;size\n1.0;a;01;1,5\n1;b;01;2,5\n", "test.csv")
-    result = workbench.classify(saved(TRAIN), "j48", test=second)
+    result = workbench.classify(saved(TRAIN), "j48", keep="code", test=second)
     assert len(result.evaluation.rows) == 2
     assert result.model.predict(second).predicted == ["1", "1"]
 
 
 def test_an_unseen_label_is_missing_and_named_once(saved):
-    model = workbench.classify(saved(TRAIN), "j48").model
+    model = workbench.classify(saved(TRAIN), "j48", keep="code").model
     found = model.predict(saved("code,n\nnew,1\nnew,2\n?,3\n", "new.csv"))
     assert (found.outputs == found.outputs[2]).all()
     assert [message.count("'new'") for message in messages(found, "unseen-label")] == [1]
@@ -96,9 +97,11 @@ def test_an_unseen_label_is_missing_and_named_once(saved):
 
 def test_a_second_file_must_have_what_the_model_needs(saved):
     with pytest.raises(workbench.DataError, match=r"lacks 1 column .*'code'.*Did you mean 'Code'"):
-        workbench.classify(saved(TRAIN), "j48", test=saved("Code,kind\n01,1\n", "test.csv"))
+        workbench.classify(saved(TRAIN), "j48", keep="code", test=saved("Code,kind\n01,1\n", "test.csv"))
     with pytest.raises(workbench.DataError, match="line 3: 'big' is not a number"):
-        workbench.classify(saved(TRAIN), "j48", test=saved("size,code,kind\n1,01,1\nbig,01,1\n", "test.csv"))
+        workbench.classify(
+            saved(TRAIN), "j48", keep="code", test=saved("size,code,kind\n1,01,1\nbig,01,1\n", "test.csv")
+        )
 
 
 def test_a_second_file_takes_the_order_of_day_and_month(saved):
@@ -114,7 +117,7 @@ def test_a_second_file_with_the_same_names_has_a_header(saved):
 
 
 def test_an_id_is_carried_as_typed(saved):
-    model = workbench.classify(saved(TRAIN), "j48").model
+    model = workbench.classify(saved(TRAIN), "j48", keep="code").model
     assert model.predict(saved("key,code\n1.10,01\n007,x2\n", "new.csv"), id="key").ids == ["1.10", "007"]
 
 

@@ -45,7 +45,7 @@ def test_importance_for_one_class():
 
 def test_importance_for_a_numeric_class_is_in_squared_units():
     a, noise = np.random.default_rng(0).normal(size=(2, 500))
-    found = by_name(workbench.forest(table(a=a, noise=noise, y=100 * a)))
+    found = by_name(workbench.forest(table(a=a, noise=noise, y=100 * a), keep="a"))
     assert found["a"].permutation == pytest.approx(2 * np.var(100 * a), rel=0.1)
 
 

@@ -50,7 +50,7 @@ def test_groups_keep_near_copies_from_flattering_outer_and_inner_scores():
     patient = np.repeat(np.arange(60), 4)
     x = random.normal(size=(3, 60))[:, patient] + random.normal(size=(3, 240)) / 1000
     data = table(patient=patient, a=x[0], b=x[1], c=x[2], y=["ab"[each % 2] for each in patient])
-    assert workbench.classify(data, "knn", ignore=["patient"]).evaluation.accuracy > 0.95
+    assert workbench.classify(data, "knn", ignore=["patient"]).assessment.plain_folds.accuracy > 0.95
     grouped = workbench.classify(data, "knn", group="patient", tune=["k=1,9"])
     assert grouped.evaluation.accuracy < 0.7
     assert max(score for _, score in grouped.tuning.candidates) < 0.7
@@ -90,7 +90,7 @@ def test_a_test_class_that_training_lacks_counts_as_wrong(classifier):
     result = workbench.classify(frame[:100:2], classifier, test=frame[1::2])
     assert 0.63 < result.evaluation.accuracy <= 2 / 3
     assert result.evaluation.support.tolist() == [25, 25, 25]
-    assert [each.code for each in result.warnings] == ["unseen-class"]
+    assert "unseen-class" in [each.code for each in result.warnings]
 
 
 def test_training_rows_or_groups_in_a_test_file_mark_its_score_as_optimistic():

@@ -90,7 +90,10 @@ ROLES = together(
     ID,
     click.option("--group", metavar="COLUMN", help="Keep the rows that share this column's value within one fold."),
     click.option("--weight", metavar="COLUMN", help="Row weights: a row of weight 2 counts as two rows."),
-    click.option("--keep-ids", is_flag=True, help="Keep identifier-like columns as predictors."),
+    click.option("--time", metavar="COLUMN", help="Test only on rows later than those trained on."),
+    click.option("--keep", metavar="COLUMN", multiple=True, help="Keep a column that a guard would leave out."),
+    click.option("--keep-ids", is_flag=True, help="Keep all such columns."),
+    click.option("--plain-folds", is_flag=True, help="Use plain folds, whatever the guards find."),
 )
 LIMITS = together(
     click.option("--top", type=COUNT, metavar="N", help="Keep at most this many attributes."),
@@ -118,11 +121,20 @@ TUNING = together(
     click.option(
         "--metric",
         metavar="NAME",
-        help="What --tune optimises and --max-drop guards.  [default: accuracy, or rmse for a numeric class]",
+        help="What --tune optimises, --permutations tests and --max-drop guards.  [default: accuracy, or rmse for a numeric class]",
     ),
 )
-TEST = click.option("--test", metavar="FILE", help="Test on this file instead.")
-AS_WEKA = click.option("--as-weka", is_flag=True, help="Reproduce WEKA where wb corrects it.")
+TEST = together(
+    click.option("--test", metavar="FILE", help="Test on this file instead."),
+    click.option(
+        "--permutations",
+        type=int,
+        default=0,
+        metavar="N",
+        help="Rerun on N shuffles of the class, for a p-value.",
+    ),
+)
+AS_WEKA = click.option("--as-weka", is_flag=True, help="Reproduce WEKA where wb corrects it; implies --plain-folds.")
 JOBS = click.option(
     "--jobs",
     type=click.IntRange(1, 1024),

@@ -6,11 +6,12 @@ from typing import Any, Unpack
 import numpy as np
 
 from workbench.classifiers.base import Model
+from workbench.compose.drift import drift_warnings, usual_ranges
 from workbench.compose.pipeline import Pipeline
 from workbench.data.arrays import Floats, ints
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.examples import Examples
-from workbench.data.stored import Listing, Stored, require
+from workbench.data.stored import MAY_HAVE_GAPS, Listing, Stored, require
 from workbench.data.texts import plain_values, value_texts
 from workbench.files.options import ReadOptions
 from workbench.files.second_file import examples_like, open_like
@@ -54,12 +55,15 @@ class Predictor(Stored):
     id_name: str | None
     """The training data's identifier column, which is carried along if new data have it."""
     obstacle_to_saving: str | None = None
+    ranges: Floats | None = field(default=None, metadata=MAY_HAVE_GAPS)
+    """The `usual_ranges` of the training rows."""
 
     @staticmethod
     def of(pipeline: Pipeline, model: Model, train: Examples, id_name: str | None) -> "Predictor":
         scheme = replace(pipeline, evaluator=pipeline.served_evaluator).to_json()
         obstacle = obstacle_to_saving(pipeline)
-        return Predictor(pipeline.title, scheme, train.attributes, train.target, model, id_name, obstacle)
+        ranges = usual_ranges(train, model.uses(train.width))
+        return Predictor(pipeline.title, scheme, train.attributes, train.target, model, id_name, obstacle, ranges)
 
     def predict(
         self, data: Data, *, id: str | int | None = None, jobs: int | None = None, **options: Unpack[FileOptions]
@@ -72,12 +76,14 @@ class Predictor(Stored):
             table = open_like(data, like, ReadOptions(**options, verbatim=() if id is None else (id,)))
             examples = examples_like(table, self.attributes, used, self.target, labelled=False)
             outputs = self.model.predict(examples)
+            drift = [] if self.ranges is None else drift_warnings(examples, self.ranges)
+        notices = (*examples.source.notices, *drift)
         id = self.id_name if id is None and self.id_name in table.names else id
         if id is None:
-            return Predictions(self, outputs, None, [], examples.source.notices)
+            return Predictions(self, outputs, None, [], notices)
         column = find_column(table.names, id)
         ids = value_texts(table.attributes[column], table.values[column])
-        return Predictions(self, outputs, table.names[column], ids, examples.source.notices)
+        return Predictions(self, outputs, table.names[column], ids, notices)
 
     def describe(self) -> list[Listing]:
         return self.model.describe(self.attributes, self.target)
@@ -95,6 +101,7 @@ class Predictor(Stored):
     def verify(self) -> None:
         require(*(each.has_labels or not each.labels for each in (*self.attributes, self.target)))
         require(self.target.labels or not self.target.has_labels)
+        require(self.ranges is None or self.ranges.shape == (len(self.attributes), 4))
         self.model.verify(ints([each.arity for each in self.attributes]), self.target.arity or 1)
         columns = (*self.attributes, self.target)
         self.model.predict(Examples.of(Dataset("", columns, np.full((len(columns), 1), np.nan), np.ones(1))))

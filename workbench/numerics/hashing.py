@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, Ints
 from workbench.data.dataset import Attribute
 
 Hashes = NDArray[np.uint64]
@@ -21,6 +21,11 @@ def scrambled(bits: Hashes) -> Hashes:
 def number_hashes(values: Floats) -> Hashes:
     """Equal for equal numbers, for 0 and −0, and for all missing values."""
     return scrambled(np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64))
+
+
+def column_hashes(x: Floats, columns: Ints) -> Hashes:
+    """Of `x[column, row]`, differently for each column. Their sum over the columns is a hash of the row."""
+    return number_hashes(x) * (scrambled(columns.astype(np.uint64) + np.uint64(1)) | np.uint64(1))[:, None]
 
 
 def cell_hashes(attribute: Attribute, values: Floats) -> Hashes:

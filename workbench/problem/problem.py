@@ -1,8 +1,8 @@
 """From a file or a table to a learning problem: which column is the class, and which are predictors."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Unpack
 
@@ -14,13 +14,16 @@ from workbench.data.examples import Examples
 from workbench.files.options import ReadOptions
 from workbench.files.source import stem
 from workbench.files.tables import Data, FileOptions, open_table, require_finite
-from workbench.problem.screening import doubts, identifiers
+from workbench.problem.doubts import doubts
+from workbench.problem.guards.columns import groups_of
+from workbench.problem.guards.screening import Screening
+from workbench.problem.guards.subjects import Subjects
 from workbench.problem.target import Default, TargetOption, find_target, read_target
 from workbench.problem.weights import in_rows, row_weights
 from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.caching import cached
-from workbench.runtime.errors import DataError, UsageError, counted, some_of
-from workbench.runtime.notices import Note, Notice
+from workbench.runtime.errors import DataError, UsageError, counted
+from workbench.runtime.notices import Notice
 
 REDUCED = "Reduced by wb select, which saw every row: cross-validating this file flatters. For an honest score, run:"
 
@@ -35,8 +38,11 @@ class DataOptions(FileOptions, total=False):
     ignore: Sequence[Reference]
     id: Reference | None
     group: Reference | None
+    time: Reference | None
     weight: Reference | None
+    keep: Sequence[Reference]
     keep_ids: bool
+    plain_folds: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,31 +51,52 @@ class Problem:
     path: str | None
     data: Dataset
     examples: Examples
-    """Every row, even those with no class: WEKA's folds count them."""
+    """With the guards' remedies. It has every row, even those with no class: WEKA's folds count them."""
     target: int | None
     id: int | None
     group: int | None
+    time: int | None
     weight: int | None
     left_out: dict[int, str]
     """The columns that are not predictors, apart from the class, each with the reason."""
-    table_notices: tuple[Notice, ...]
-    class_notices: tuple[Notice, ...]
-    """Those that matter only where the class is learnt."""
+    screening: Screening
+    notices: tuple[Notice, ...]
     reading: ReadOptions
     roles: dict[str, Any]
     """The arguments that gave columns their roles, with the columns by name."""
-
-    @property
-    def notices(self) -> tuple[Notice, ...]:
-        return self.table_notices + self.class_notices
 
     def name_of(self, column: int | None) -> str | None:
         return None if column is None else self.data.attributes[column].name
 
     @property
     def carried(self) -> list[int]:
-        """The columns that are no predictors, but that a reduced table or a test file still needs."""
-        return sorted({each for each in (self.id, self.group, self.weight) if each is not None})
+        """The columns that are no predictors, but that a reduced table or a test file needs for an honest score."""
+        ordering = (each for each in self.screening.findings if each.groups is not None or each.times is not None)
+        found = {column for each in ordering for column in each.left_out} & self.screening.left_out.keys()
+        return sorted(found | {each for each in (self.id, self.group, self.time, self.weight) if each is not None})
+
+    @property
+    def subjects(self) -> Subjects | None:
+        name = self.name_of(self.group)
+        return self.screening.subjects if name is None else Subjects(name)
+
+    @property
+    def folds_follow(self) -> dict[str, Any]:
+        """The `group` and the `time` that the folds follow, and whether `copies` stay together; None where not."""
+        asked = {"group": self.name_of(self.group), "time": self.name_of(self.time), "copies": None}
+        return asked | self.screening.fold_changes
+
+    def on_plain_folds(self) -> "Problem | None":
+        """With only the groups and times that were asked for, if a guard added any."""
+        if not self.screening.fold_changes:
+            return None
+        groups, times = _groups_and_times(self.data, self.group, self.time)
+        examples = replace(self.examples, groups=groups, times=times)
+        return replace(self, examples=examples, screening=replace(self.screening, fold_changes={}))
+
+    def without_suspects(self) -> "Problem | None":
+        kept = np.flatnonzero(~np.isin(self.examples.columns, list(self.screening.suspects)))
+        return replace(self, examples=self.examples.keep(kept)) if len(kept) < self.examples.width else None
 
     @property
     def honest_commands(self) -> list[str]:
@@ -97,66 +124,94 @@ class Problem:
 
 def prepare(
     source: Data,
+    learns_class: bool = True,
     *,
     target: TargetOption = Default.TARGET,
     ignore: Sequence[Reference] = (),
     id: Reference | None = None,
     group: Reference | None = None,
+    time: Reference | None = None,
     weight: Reference | None = None,
+    keep: Sequence[Reference] = (),
     keep_ids: bool = False,
+    plain_folds: bool = False,
     **options: Unpack[FileOptions],
 ) -> Problem:
-    """`target` is the class column; None means that there is none."""
+    """`target` is the class column; None means that there is none. Unless the job `learns_class`, it is set aside."""
     reading = ReadOptions(**options, verbatim=() if id is None else (id,))
     data = open_table(source, reading)
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     name, names = stem(path) if path and path != "-" else data.name, data.names
-    column, ignored = find_target(data, target), _columns_named(names, ignore)
-    given = {"weight": weight, "group": group, "id": id}
+    column, ignored, kept = find_target(data, target), _columns_named(names, ignore), _columns_named(names, keep)
+    given = {"weight": weight, "time": time, "group": group, "id": id}
     special = {role: find_column(names, reference) for role, reference in given.items() if reference is not None}
-    taken = dict.fromkeys(ignored, "ignore") | {each: role for role, each in special.items()}
-    if column in taken:
-        raise UsageError(
-            f"{names[column]!r} is the class, so it cannot be given to {argument(taken[column])}. "
-            f"Name another with {argument('target')}."
-        )
-    left_out = {each: flag_words(role)[0] for each, role in taken.items()}
-    candidates = [each for each in range(len(names)) if each != column and each not in left_out]
+    left_out = _left_out(names, column, ignored, kept, special)
     weights, notices = in_rows(row_weights(data, special.get("weight"), name), name)
-    if len(candidates) > 1 and not keep_ids and (found := identifiers(data, candidates)):
-        left_out |= found
-        listed = some_of(f"{names[each]!r} ({reason})" for each, reason in found.items())
-        notices.append(Note("identifier", f"Left out {listed}. {argument('keep_ids', True)} keeps such columns."))
-    groups = None
-    if "group" in special:
-        groups = _groups(data.values[special["group"]])
-        if alone := int(np.isnan(data.values[special["group"]]).sum()):
-            message = (
-                f"{counted(alone, 'row')} with no value of {names[special['group']]!r} count as groups of their own."
-            )
-            notices.append(Notice("no-group", f"{message} If they belong together, the score flatters."))
+    notices += _gaps_in_roles(data, special)
     attribute, y, class_notices = read_target(data, column, column in reading.wanted(names))
-    predictors = ints([each for each in candidates if each not in left_out])
-    examples = Examples(data, predictors, np.arange(len(data), dtype=np.int32), attribute, y, weights, groups)
-    roles: dict[str, Any] = {role: names[each] for role, each in special.items()}
-    roles |= {"ignore": [names[each] for each in ignored], "keep_ids": keep_ids}
-    if column is not None and not isinstance(target, Default):
-        roles = {"target": names[column]} | roles
+    predictors = ints([each for each in range(len(names)) if each != column and each not in left_out])
+    groups, times = _groups_and_times(data, special.get("group"), special.get("time"))
+    examples = Examples(data, predictors, np.arange(len(data), dtype=np.int32), attribute, y, weights, groups, times)
+    screening = Screening(examples, range(len(names)) if keep_ids else kept, plain_folds)
+    if learns_class and column is not None:
+        screening.screen(spare=left_out.keys() - {special.get("weight"), special.get("time"), special.get("group")})
+        notices += [*class_notices, *screening.notes, *doubts(screening.examples)]
+    else:
+        screening.screen_columns()
+        notices += screening.notes
+    roles: dict[str, Any] = {} if column is None or isinstance(target, Default) else {"target": names[column]}
+    roles |= {role: names[each] for role, each in special.items()}
+    roles |= {"ignore": [names[each] for each in ignored], "keep": [names[each] for each in kept]}
     return Problem(
         name=name,
         path=path,
         data=data,
-        examples=examples,
+        examples=screening.examples,
         target=column,
         id=special.get("id"),
         group=special.get("group"),
+        time=special.get("time"),
         weight=special.get("weight"),
-        left_out=left_out,
-        table_notices=(*data.notices, *notices),
-        class_notices=() if column is None else (*class_notices, *doubts(examples)),
+        left_out=left_out | screening.left_out,
+        screening=screening,
+        notices=(*data.notices, *notices),
         reading=reading,
-        roles=roles,
+        roles=roles | {"keep_ids": keep_ids, "plain_folds": plain_folds},
     )
+
+
+def _left_out(
+    names: list[str], target: int | None, ignored: list[int], kept: list[int], special: dict[str, int]
+) -> dict[int, str]:
+    """The columns that arguments take from the predictors, each with the flag that did."""
+    taken = dict.fromkeys(ignored, "ignore") | {column: role for role, column in special.items()}
+    if target in taken:
+        raise UsageError(
+            f"{names[target]!r} is the class, so it cannot be given to {argument(taken[target])}. "
+            f"Name another with {argument('target')}."
+        )
+    for column in kept:
+        if taken.pop(column, None) in ("ignore", "id"):
+            raise UsageError(f"{names[column]!r} cannot be both kept and left out.")
+    return {column: flag_words(role)[0] for column, role in taken.items()}
+
+
+def _groups_and_times(data: Dataset, group: int | None, time: int | None) -> tuple[Ints | None, Floats | None]:
+    if time is not None and (clock := data.attributes[time]).has_labels:
+        advice = argument("types", {clock.name: "date:dmy"})
+        raise DataError(f"{clock.name!r} cannot give the time: it is read as text. If it holds dates, try {advice}.")
+    return None if group is None else groups_of(data.values[group]), None if time is None else data.values[time]
+
+
+def _gaps_in_roles(data: Dataset, special: dict[str, int]) -> Iterator[Notice]:
+    consequences = {
+        "group": "count as groups of their own. If they belong together, the score flatters.",
+        "time": "are in no fold, since nothing shows when they came.",
+    }
+    for role, consequence in consequences.items():
+        if role in special and (gaps := int(np.isnan(data.values[special[role]]).sum())):
+            name = data.attributes[special[role]].name
+            yield Notice(f"no-{role}", f"{counted(gaps, 'row')} with no value of {name!r} {consequence}")
 
 
 def _columns_named(names: list[str], references: Reference | Sequence[Reference]) -> list[int]:
@@ -165,8 +220,3 @@ def _columns_named(names: list[str], references: Reference | Sequence[Reference]
         references = [references]
     pieces = [each.split(",") if isinstance(each, str) and each not in names else [each] for each in references]
     return [find_column(names, piece) for each in pieces for piece in each]
-
-
-def _groups(values: Floats) -> Ints:
-    """A row with no group is a group of its own."""
-    return ints(np.unique(values, return_inverse=True, equal_nan=False)[1])

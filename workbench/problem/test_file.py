@@ -10,11 +10,11 @@ import numpy as np
 from workbench.data.arrays import Mask
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
-from workbench.data.texts import value_texts
 from workbench.files.align import convert
 from workbench.files.second_file import examples_like, open_like
 from workbench.files.tables import Data
 from workbench.numerics.hashing import Hashes, cell_hashes, number_hashes, scrambled
+from workbench.problem.guards.columns import groups_of
 from workbench.problem.problem import Problem
 from workbench.problem.weights import in_rows, row_weights
 from workbench.runtime.errors import DataError, counted, some_of
@@ -41,6 +41,9 @@ class TestFile:
         rows = examples_like(table, train.attributes, present, target, labelled=True)
         if (name := problem.name_of(problem.weight)) in table.names:
             rows = replace(rows, weights=row_weights(table, table.names.index(name), table.name))
+        if (subjects := problem.subjects) and subjects.name in table.names:  # for the intervals
+            column = table.names.index(subjects.name)
+            rows = replace(rows, groups=groups_of(subjects.codes(table.attributes[column], table.values[column])))
         rows = replace(rows, weights=in_rows(rows.weights, table.name)[0])
         is_known = rows.y < len(train.target.labels) if target.has_labels else True
         if not (rows.is_usable & is_known).any():
@@ -114,11 +117,12 @@ def _overlaps(problem: Problem, table: Dataset, test: Examples, present: Mask) -
     by_chance = 2 * (1 - len(known) / len(training)) + 0.1
     if copies > by_chance * len(tested) or np.array_equal(training, tested):
         yield f"{copies:,} of the {counted(len(tested), 'row')} of {table.name} are also training rows"
-    name = problem.name_of(problem.group)
-    if name in table.names and (shared := len(_texts(problem.data, name) & _texts(table, name))):
-        yield f"{table.name} shares {counted(shared, 'group')} of {name!r} with the training rows"
-
-
-def _texts(table: Dataset, name: str) -> set[str | None]:
-    column = table.names.index(name)
-    return set(value_texts(table.attributes[column], table.values[column])) - {None}
+    if (subjects := problem.subjects) and subjects.name in table.names:
+        shared = set(subjects.texts(problem.data)) & set(subjects.texts(table)) - {None}
+        if shared:
+            yield f"{table.name} shares {counted(len(shared), 'group')} of {subjects.name!r} with the training rows"
+    times, clock = problem.learnable.times, problem.folds_follow["time"]
+    if times is not None and clock in table.names:
+        earlier = int((table.values[table.names.index(clock)] < np.nanmax(times)).sum())
+        if earlier > 0.05 * len(table):
+            yield f"{counted(earlier, 'row')} of {table.name} are earlier than the last training row, by {clock!r}"

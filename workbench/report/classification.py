@@ -55,14 +55,17 @@ class ClassificationReport(Report):
         if result.pipeline.evaluator:
             blocks.append(f"Selection, on the training rows alone: {evaluation.selector_text(result.pipeline)}")
         if self.out_of_bag:
-            metric = evaluation.main_metric(self.out_of_bag)
-            score = evaluation.figure(metric, getattr(self.out_of_bag, metric))
-            blocks.append(f"Out-of-bag {evaluation.title_of(metric)}: {score.text}")
+            main = evaluation.main_metric(self.out_of_bag)
+            score = evaluation.figure(main, getattr(self.out_of_bag, main))
+            blocks.append(f"Out-of-bag {evaluation.title_of(main)}: {score.text}")
         blocks += map(Table.of, self.listings or ())
         if result.tuning:
             blocks.append(evaluation.tuning_table(result.tuning))
-        others = {evaluation.baseline_name(result.evaluation): assessment.baseline}
-        blocks.append(evaluation.summary_table(evaluation.score_title(assessment), result.evaluation, others))
+        scores = {result.pipeline.classifier.name: result.evaluation, **evaluation.guard_scores(assessment)}
+        scores[evaluation.baseline_name(result.evaluation)] = assessment.baseline
+        metric = assessment.experiment.metric
+        blocks.append(evaluation.scores_table(evaluation.score_title(assessment), scores, metric))
+        blocks += [*evaluation.permutation_lines(assessment), evaluation.summary_table(result.evaluation, metric)]
         return blocks + evaluation.class_tables(result.evaluation) + evaluation.gates_tables(assessment)
 
     def sheet(self) -> Table:

@@ -1,6 +1,8 @@
 """The report of `wb compare`."""
 
-from dataclasses import asdict
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from workbench.report import evaluation
@@ -11,7 +13,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 _MARKS = {"better": "+", "worse": "-", None: "?"}
-_KEYS = ("data", "evaluator", "search", "classifier", "metric", "mean", "std", "p", "verdict", "error")
+_KEYS = ("data", "evaluator", "search", "classifier", "metric", "mean", "std", "p", "verdict", "error", "p_adjusted")
+_BESIDE = {"plain_folds": "on plain folds", "without_suspects": "without suspects"}
 
 
 class ComparisonReport(Report):
@@ -23,7 +26,7 @@ class ComparisonReport(Report):
         return {
             "setup": asdict(result.resampling) | {"alpha": result.alpha, "baseline": result.baseline + 1},
             "schemes": [evaluation.schemes_json(each.pipeline) for each in result.table[0]],
-            "results": [dict(zip(_KEYS, _fields(each), strict=True)) for each in result.results],
+            "results": [_result_json(each) for each in result.results],
             "standings": [
                 dict(zip(_KEYS[1:4], _fields(each)[1:4], strict=True)) | asdict(standing)
                 for each, standing in zip(result.table[0], result.standings, strict=True)
@@ -37,12 +40,13 @@ class ComparisonReport(Report):
         header = names if short else [f"({i + 1})" for i in range(len(names))]
         note = (
             f"Mean ± standard deviation over the folds. + and - mark a score that is better or worse than that of "
-            f"{header[result.baseline]}, by the corrected resampled t-test at p <= {result.alpha:g}."
+            f"{header[result.baseline]}, by the corrected resampled t-test at p <= {result.alpha:g}"
         )
+        note += ", adjusted by Holm's method." if result.is_adjusted and len(names) > 2 else "."
         if any(not each.verdict and not each.error for each in result.results):
             note += " ? marks one that could not be tested."
         title = f"{metrics[:1].upper()}{metrics[1:] or 'Scores'} by {result.resampling}"
-        rows = [(row[0].data, *(cell for each in row for cell in _score(each))) for row in result.table]
+        rows = [line for row in result.table for line in _lines(row)]
         scores = Table(title, ("data", *(cell for name in header for cell in (name, ""))), rows, note, 100)
         standings = [
             (
@@ -89,7 +93,31 @@ def _fields(result: Result) -> tuple[Cell, ...]:
     schemes = (
         str(each or "none") for each in (result.pipeline.evaluator, result.pipeline.search, result.pipeline.classifier)
     )
-    return result.data, *schemes, result.metric, result.mean, result.std, result.p, result.verdict, result.error
+    return (
+        result.data,
+        *schemes,
+        result.metric,
+        result.mean,
+        result.std,
+        result.p,
+        result.verdict,
+        result.error,
+        result.p_adjusted,
+    )
+
+
+def _result_json(result: Result) -> dict[str, Any]:
+    beside = {key: mean for key in _BESIDE if (mean := getattr(result, key)) is not None}
+    return dict(zip(_KEYS, _fields(result), strict=True)) | beside
+
+
+def _lines(row: list[Result]) -> Iterator[Sequence[Cell]]:
+    """A data set's scores, and under them any that the guards put beside them."""
+    yield row[0].data, *(cell for each in row for cell in _score(each))
+    for key, heading in _BESIDE.items():
+        if getattr(row[0], key) is not None:
+            others = (replace(each, mean=getattr(each, key), std=math.nan, verdict="same") for each in row)
+            yield f"  {heading}", *(cell for each in others for cell in _score(each))
 
 
 def _score(result: Result) -> tuple[Figure, str]:

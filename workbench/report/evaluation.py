@@ -1,8 +1,8 @@
 """The parts that the reports of several commands share: the data, the schemes, and the figures of an evaluation."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,10 +14,14 @@ from workbench.runtime.errors import counted
 from workbench.schemes.grammar import spell
 from workbench.schemes.options import Scheme
 from workbench.validation.evaluation import Evaluation
+from workbench.validation.intervals import Interval, interval, intervals_of
 from workbench.validation.metrics import PER_CLASS, Metric, names_for
 from workbench.validation.significance import spread
 from workbench.workflows.assessment import Assessment
 from workbench.workflows.gates import Gate
+
+if TYPE_CHECKING:
+    from workbench.workflows.forest import ForestAnalysis
 
 TITLES = {
     "macro_f1": "macro F1",
@@ -62,15 +66,12 @@ def data_line(problem: Problem) -> str:
 
 
 def data_json(problem: Problem) -> dict[str, Any]:
-    names = problem.data.names
     return {
         "name": problem.name,
         "rows": len(problem.data),
         "predictors": problem.examples.width,
-        "class": None if problem.target is None else names[problem.target],
-        "left_out": [
-            {"index": i + 1, "name": names[i], "reason": reason} for i, reason in sorted(problem.left_out.items())
-        ],
+        "class": problem.name_of(problem.target),
+        "left_out": _columns_json(problem, problem.left_out),
     }
 
 
@@ -91,10 +92,11 @@ def parts_json(pipeline: dict[str, Any]) -> dict[str, Any]:
     return {"steps": pipeline["steps"]} | parts if pipeline.get("steps") else parts
 
 
-def evaluation_json(found: Evaluation) -> dict[str, Any]:
+def evaluation_json(found: Evaluation, asked: Metric | None = None) -> dict[str, Any]:
     labels = found.target.labels
     figures = {name: getattr(found, name) for name in names_for(found.target)}
     figures |= {f"{main_metric(found)}_std": deviation(found), "tested": found.total}
+    figures["intervals"] = {name: list(bounds) for name, bounds in intervals_of(found, asked).items()}
     if not labels:
         return figures
     columns = {"label": labels, "support": found.support.tolist()} | {
@@ -116,19 +118,55 @@ def evaluation_sheet(found: Evaluation) -> Table:
     return Table("", ("metric", "class", "value"), rows)
 
 
-def summary_table(title: str, found: Evaluation, others: dict[str, Evaluation]) -> Table:
-    """Every metric, with other evaluations beside it under their headings."""
-    main, apart = main_metric(found), deviation(found)
+def interval_text(metric: str, bounds: Interval) -> Figure | None:
+    if np.isnan(bounds.low):
+        return None
+    if metric in _PERCENTAGES:
+        return Figure(np.nan, f"{100 * bounds.low:.1f} to {percent(bounds.high, 1).text}")
+    return Figure(np.nan, f"{number(bounds.low, 3)} to {number(bounds.high, 3)}")
+
+
+def scores_table(title: str, scores: Mapping[str, Evaluation | None], asked: Metric | None = None) -> Table:
+    """A row for each evaluation that there is, with the headline figures."""
+    rows: list[Sequence[Cell]] = []
+    for name, found in scores.items():
+        if found:
+            main = Metric.parse(None, found.target)
+            lead = asked or main
+            others = (
+                [Metric("kappa"), Metric("auc")] if found.target.has_labels else [Metric("mae"), Metric("correlation")]
+            )
+            others = [each for each in (main, *others) if each != lead][:2]
+            cells = [figure(str(each), each.of(found)) for each in (lead, *others)]
+            rows.append((name, cells[0], interval_text(lead.name, interval(found, lead)), *cells[1:]))
+    return Table(title, ("", title_of(str(lead)), "95% interval", *(title_of(str(each)) for each in others)), rows)
+
+
+def guard_scores(scored: "Assessment | ForestAnalysis") -> dict[str, Evaluation | None]:
+    return {"on plain folds": scored.plain_folds, "without suspects": scored.without_suspects}
+
+
+def summary_table(found: Evaluation, asked: Metric | None = None) -> Table:
+    """Every metric."""
+    main, apart, intervals = main_metric(found), deviation(found), intervals_of(found, asked)
     rows: list[Sequence[Cell]] = [
         (
             title_of(name),
-            figure(name, getattr(found, name), apart if name == main else np.nan),
-            *(figure(name, getattr(other, name)) for other in others.values()),
+            figure(name, Metric.named(name).of(found), apart if name == main else np.nan),
+            interval_text(name, intervals[name]) if name in intervals else None,
         )
-        for name in names_for(found.target)
+        for name in dict.fromkeys([*names_for(found.target), *intervals])
     ]
     note = "" if np.isnan(apart) else "± is the standard deviation over the folds."
-    return Table(title, ("metric", "value", *others), rows, note)
+    return Table("All metrics", ("metric", "value", "95% interval"), rows, note)
+
+
+def permutation_lines(assessment: Assessment) -> list[Block]:
+    if (test := assessment.permutation) is None:
+        return []
+    as_good = round(test.p * (test.permutations + 1)) - 1
+    shuffles = counted(test.permutations, "shuffle")
+    return [f"Permutation test: p = {test.p:.3g}. {as_good:,} of {shuffles} of the class scored as well."]
 
 
 def baseline_name(found: Evaluation) -> str:
@@ -178,10 +216,29 @@ def assessment_json(assessment: Assessment) -> dict[str, Any]:
     report: dict[str, Any] = {"setup": experiment.setup, "optimistic": experiment.is_optimistic}
     for name in ("evaluation", "all_attributes", "baseline"):
         if found := getattr(assessment, name):
-            report[name] = evaluation_json(found)
+            report[name] = evaluation_json(found, experiment.metric)
+    report |= guards_json(experiment.problem, assessment, experiment.metric)
+    if assessment.permutation:
+        report["permutation"] = asdict(assessment.permutation)
     if experiment.gates:
         report["gates"] = gates_json(experiment.gates, assessment.evaluation)
     return report
+
+
+def suspects_json(problem: Problem) -> list[dict[str, Any]]:
+    return _columns_json(problem, problem.screening.suspects)
+
+
+def guards_json(problem: Problem, scored: "Assessment | ForestAnalysis", asked: Metric | None = None) -> dict[str, Any]:
+    report: dict[str, Any] = {"suspects": suspects_json(problem)}
+    for name in ("plain_folds", "without_suspects"):
+        if found := getattr(scored, name):
+            report[name] = evaluation_json(found, asked)
+    return report
+
+
+def _columns_json(problem: Problem, reasons: dict[int, str]) -> list[dict[str, Any]]:
+    return [{"index": i + 1, "name": problem.name_of(i), "reason": reason} for i, reason in sorted(reasons.items())]
 
 
 def tuning_json(tuning: Tuning) -> dict[str, Any]:

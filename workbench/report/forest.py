@@ -12,6 +12,7 @@ from workbench.report.render.csv import text_cell
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks
 from workbench.workflows.forest import ForestAnalysis
+from workbench.workflows.resampling import fold_rules
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -26,15 +27,24 @@ class ForestReport(Report):
             "data": evaluation.data_json(self.result.problem),
             "schemes": {"classifier": self.result.scheme.to_json()},
             "oob": evaluation.evaluation_json(self.result.oob),
+            **evaluation.guards_json(self.result.problem, self.result),
             "for_class": self.result.label,
             "importance": [asdict(each) for each in self.result.importance],
         }
 
     def blocks(self) -> list[Block]:
         result = self.result
-        title = "OPTIMISTIC out-of-bag score" if result.problem.honest_commands else "Out-of-bag score"
-        heading = [evaluation.data_line(result.problem), f"Forest: {result.scheme}"]
-        return [*heading, evaluation.summary_table(title, result.oob, {}), self.sheet()]
+        problem = result.problem
+        title = "out-of-bag score" if problem.examples.times is None else "score forward in time"
+        title = f"OPTIMISTIC {title}" if problem.honest_commands else title.capitalize()
+        scores = {"forest": result.oob, **evaluation.guard_scores(result)}
+        return [
+            evaluation.data_line(problem),
+            f"Forest: {result.scheme}",
+            evaluation.scores_table(title + fold_rules(problem), scores),
+            evaluation.summary_table(result.oob),
+            self.sheet(),
+        ]
 
     def sheet(self) -> Table:
         importance, label = self.result.importance, self.result.label

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.texts import number_text, plain_values, short_text
 from workbench.report.document import Block, Cell, Figure, Report, Table, bars, percent
+from workbench.report.evaluation import suspects_json
 from workbench.runtime.errors import counted, some_of
 from workbench.workflows.inspect import BINS, ColumnSummary, Inspection
 
@@ -25,6 +27,8 @@ class InspectionReport(Report):
             "schemes": {},
             "class": None if problem.target is None else problem.examples.target.name,
             "attributes": [self._column_json(each) for each in result.columns],
+            "findings": [asdict(note) for note in problem.screening.notes],
+            "suspects": suspects_json(problem),
             "balance": [{"label": label, "rows": rows} for label, rows in result.balance],
         }
         return (

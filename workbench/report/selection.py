@@ -1,6 +1,7 @@
 """The report of `wb select`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, cast
 
@@ -8,10 +9,10 @@ import numpy as np
 
 from workbench.numerics.transforms import Kept
 from workbench.report import evaluation
-from workbench.report.document import Block, Cell, Report, Table, bars, number, percent
+from workbench.report.document import Block, Cell, Report, Table, bars, number, percent, text_of
 from workbench.runtime.errors import counted, some_of
 from workbench.steps.selection import SearchResult
-from workbench.validation.metrics import Metric
+from workbench.validation.intervals import Interval
 from workbench.workflows.assessment import Assessment
 from workbench.workflows.select import Column, Selection
 
@@ -55,6 +56,8 @@ class SelectionReport(Report):
             }
         if assessment:
             report |= evaluation.assessment_json(assessment)
+            report["selecting"] = _effect(assessment)
+            report["stability_index"] = assessment.stability_index
             report["stability"] = [column._asdict() | {"share": share} for column, share in result.stability]
         if result.tuning:
             report["tuning"] = evaluation.tuning_json(result.tuning)
@@ -74,7 +77,11 @@ class SelectionReport(Report):
         if self.projection and len(self.projection.axes):
             blocks += map(Table.of, self.projection.describe(result.prepared.candidates.attributes))
         if assessment:
-            blocks += [self._scores(assessment), *evaluation.gates_tables(assessment)]
+            blocks += [
+                self._scores(assessment),
+                *evaluation.permutation_lines(assessment),
+                *evaluation.gates_tables(assessment),
+            ]
         if self.written:
             blocks += [
                 f"Wrote {self.written}. A score on that file would be optimistic; for an honest one, run:",
@@ -152,27 +159,42 @@ class SelectionReport(Report):
         outcome, classifier = assessment.evaluation, self.result.pipeline.classifier.name
         if self.result.tuning and "classifier" in self.result.tuning.chosen:
             classifier = "tuned classifier"
-        metrics = ["accuracy", "kappa", "macro_f1"] if outcome.target.has_labels else ["rmse", "mae", "correlation"]
-        if (asked := str(assessment.experiment.metric)) not in metrics:
-            metrics[-1] = asked
-        compared = {
+        scores = {
             f"{classifier}, with selection": outcome,
+            **evaluation.guard_scores(assessment),
             f"{classifier}, all attributes": assessment.all_attributes,
             evaluation.baseline_name(outcome): assessment.baseline,
         }
-        rows: list[Sequence[Cell]] = [
-            (
-                name,
-                evaluation.figure(metrics[0], getattr(each, metrics[0]), evaluation.deviation(each)),
-                *(evaluation.figure(other, Metric.named(other).of(each)) for other in metrics[1:]),
-            )
-            for name, each in compared.items()
-            if each
-        ]
-        note = "Each fold selected for itself." if len(outcome.folds) > 1 else ""
-        if not np.isnan(evaluation.deviation(outcome)):
-            note += " ± is the standard deviation over the folds."
-        return Table(evaluation.score_title(assessment), ("", *map(evaluation.title_of, metrics)), rows, note)
+        table = evaluation.scores_table(evaluation.score_title(assessment), scores, assessment.experiment.metric)
+        return replace(table, note=" ".join(filter(None, [_verdict(assessment), _stability(assessment)])))
 
     def _members(self, subset: Any) -> list[Column]:
         return [self.result.candidates[each] for each in np.flatnonzero(subset)]
+
+
+def _effect(assessment: Assessment) -> str | None:
+    gain = assessment.gain
+    if gain is None or np.isnan(gain.low):
+        return None
+    if gain.low > 0:
+        return "helped"
+    return "hurt" if gain.high < 0 else "no difference"
+
+
+def _verdict(assessment: Assessment) -> str:
+    effect, gain, metric = _effect(assessment), assessment.gain, assessment.experiment.metric
+    if effect is None or gain is None:
+        return ""
+    if gain.low == gain.high == 0:
+        return f"Selecting made no difference to the {evaluation.title_of(str(metric))}."
+    change = evaluation.interval_text(metric.name, Interval(*sorted(metric.sign * end + 0.0 for end in gain)))
+    verdict = "made no difference that can be told" if effect == "no difference" else effect
+    return f"Selecting {verdict}: the change in {evaluation.title_of(str(metric))} is {text_of(change)}."
+
+
+def _stability(assessment: Assessment) -> str:
+    if len(assessment.evaluation.folds) < 2:
+        return ""
+    if np.isnan(index := assessment.stability_index):
+        return "Each fold selected for itself."
+    return f"Each fold selected for itself, with a stability of {index:.2f} (1 is always the same, 0 is chance)."

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints, magnitude, ratio
+from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.memory import require_memory
-from workbench.runtime.threads import parallel_map
+from workbench.runtime.threads import blocks, parallel_map
 
 FEWEST_IN_FOLD = 3
 """In folds with fewer rows than this, a fold's own score says next to nothing."""
@@ -69,6 +69,7 @@ class Evaluation:
     """`[row, output]`."""
     ranked: Floats | None = None
     """What the ROC and PRC areas rank the rows by, where that is not `predicted`."""
+    times: Floats | None = None
 
     @staticmethod
     def of(predicted: Floats, train: Examples, test: Examples) -> "Evaluation":
@@ -80,7 +81,11 @@ class Evaluation:
         truth = (test.rows, test.rows if test.groups is None else test.groups, test.y, test.weights)
         return [
             Evaluation(
-                test.target, (FoldRecord(*sizes, each.selected, each.candidates, each.chosen),), *truth, each.outputs
+                test.target,
+                (FoldRecord(*sizes, each.selected, each.candidates, each.chosen),),
+                *truth,
+                each.outputs,
+                times=test.times,
             )
             for each in predictions
         ]
@@ -88,6 +93,8 @@ class Evaluation:
     @staticmethod
     def pooled(parts: Sequence["Evaluation"]) -> "Evaluation":
         arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _BY_ROW}
+        if parts[0].times is not None:
+            arrays["times"] = np.concatenate([part.times for part in parts if part.times is not None])
         if any(part.ranked is not None for part in parts):
             arrays["ranked"] = np.concatenate([part.ranking_scores for part in parts])
         return Evaluation(parts[0].target, tuple(fold for part in parts for fold in part.folds), **arrays)
@@ -110,6 +117,12 @@ class Evaluation:
             parts.append(Evaluation(self.target, (fold,), **{name: getattr(self, name)[own] for name in _BY_ROW}))
             start = own.stop
         return parts
+
+    def take(self, kept: Mask) -> "Evaluation":
+        sizes = np.add.reduceat(kept, np.cumsum([0, *(fold.tested for fold in self.folds[:-1])]), dtype=np.intp)
+        folds = tuple(replace(fold, tested=size) for fold, size in zip(self.folds, sizes.tolist(), strict=True))
+        ranked = None if self.ranked is None else self.ranked[kept]
+        return Evaluation(self.target, folds, **{name: getattr(self, name)[kept] for name in _BY_ROW}, ranked=ranked)
 
     @property
     def repeats(self) -> int:
@@ -176,6 +189,11 @@ class Evaluation:
     @property
     def auc(self) -> float:
         return self.weighted(self.roc_area)
+
+    @property
+    def auc_influences(self) -> Floats:
+        """How much each row moves the AUC, from its placement among the other classes' rows (DeLong et al. 1988)."""
+        return self._areas[2]
 
     @property
     def precision(self) -> Floats:
@@ -246,25 +264,39 @@ class Evaluation:
 
     def curve(self, label: int) -> tuple[Floats, Floats]:
         """The weight of true and of false positives as the threshold falls through each distinct probability."""
+        return self._curve(label)[:2]
+
+    def _curve(self, label: int) -> tuple[Floats, Floats, Ints]:
+        """Last, the threshold at which each row turns positive."""
         scores = np.ascontiguousarray(self.ranking_scores[:, label])
         order = np.argsort(scores)[::-1]
-        ends = np.append(np.flatnonzero(np.diff(scores[order])), len(order) - 1)
+        falls = np.append(np.diff(scores[order]) != 0, True)
+        thresholds = np.empty(len(order), np.int32)
+        thresholds[order] = np.cumsum(falls) - falls
         weights, is_positive = self.weights[order], self.classes[order] == label
-        return np.cumsum(weights * is_positive)[ends], np.cumsum(weights * ~is_positive)[ends]
+        return np.cumsum(weights * is_positive)[falls], np.cumsum(weights * ~is_positive)[falls], thresholds
 
     @cached
-    def _areas(self) -> tuple[Floats, Floats]:
-        def areas(label: int) -> tuple[float, float]:
-            if not self.support[label]:
-                return np.nan, np.nan
-            true, false = self.curve(label)
-            gained = np.diff(true, prepend=0) / true[-1]
-            beaten = false[-1] - false + np.diff(false, prepend=0) / 2
-            return float(ratio(gained @ beaten, false[-1])), float(gained @ (true / (true + false)))
+    def _areas(self) -> tuple[Floats, Floats, Floats]:
+        """Each class's ROC and PRC areas, and each row's influence on the AUC."""
+        roc, prc = np.full((2, len(self.support)), np.nan)
 
-        labels = range(len(self.support))
-        roc, prc = np.array(parallel_map(areas, labels) if len(self.actual) > 5000 else [*map(areas, labels)]).T
-        return roc, prc
+        def measure(labels: slice) -> Floats:
+            influences = np.zeros(len(self.actual))
+            for label in labels.start + np.flatnonzero(self.support[labels]):
+                true, false, thresholds = self._curve(label)
+                gained = np.diff(true, prepend=0) / true[-1]
+                prc[label] = gained @ (true / (true + false))
+                if false[-1] > 0:
+                    beaten = false[-1] - false + np.diff(false, prepend=0) / 2
+                    roc[label] = area = gained @ beaten / false[-1]
+                    as_positive = beaten / false[-1] - area
+                    as_negative = (true / true[-1] - gained / 2 - area) * (true[-1] / false[-1])
+                    influences += np.where(self.classes == label, as_positive[thresholds], as_negative[thresholds])
+            return influences
+
+        by_block = parallel_map(measure, blocks(len(roc), len(self.actual), least=2e4))
+        return roc, prc, sum(by_block) * self.weights / self.total
 
     @cached
     def _errors(self) -> tuple[float, float]:

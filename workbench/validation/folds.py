@@ -9,6 +9,7 @@ from workbench.data.arrays import Floats, Ints, ints
 from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
 from workbench.kernels.folds import group_by_class
+from workbench.kernels.groups import deal_groups
 from workbench.runtime.errors import DataError
 
 
@@ -131,14 +132,10 @@ def _deal_groups(data: Examples, groups: Ints, count: int, random: JavaRandom) -
     rows = ints(np.flatnonzero(data.is_usable))
     _, group_of, sizes = np.unique(groups[rows], return_inverse=True, return_counts=True)
     classes = np.zeros(len(rows), np.intp) if data.is_regression else data.y[rows].astype(np.intp)
-    members = np.split(classes[np.argsort(group_of, kind="stable")], np.cumsum(sizes)[:-1])
+    by_group, starts = ints(classes[np.argsort(group_of, kind="stable")]), ints(np.append(0, np.cumsum(sizes)))
     rarity = 1 / np.maximum(np.bincount(classes), 1) ** 2
-    held, loads = np.zeros((len(rarity), count)), np.zeros(count)
-    fold_of = np.empty(len(sizes), np.intp)
     shuffled = random.permutation(len(sizes))
-    for turn, group in enumerate(shuffled[np.argsort(-sizes[shuffled], kind="stable")].tolist()):
-        crowding = rarity[members[group]] @ held[members[group]] + 1e-9 * loads / len(rows) ** 2
-        fold = fold_of[group] = turn if turn < count else crowding.argmin()
-        np.add.at(held[:, fold], members[group], 1)
-        loads[fold] += sizes[group]
-    return [rows[fold_of[group_of] == fold] for fold in range(count)]
+    fold_of = deal_groups(shuffled[np.argsort(-sizes[shuffled], kind="stable")], starts, by_group, rarity, count)[
+        group_of
+    ]
+    return [rows[fold_of == fold] for fold in range(count)]

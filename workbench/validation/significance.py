@@ -26,6 +26,14 @@ def corrected_t_test(differences: Floats, test_to_train: float) -> float:
     return float(2 * stdtr(count - 1, -abs(mean) / deviation / np.sqrt(1 / count + test_to_train)))
 
 
+def holm(p: Floats) -> Floats:
+    """Each p raised so that the chance of any false finding among them stays below the level (Holm 1979)."""
+    order = np.argsort(p, kind="stable")[: np.count_nonzero(~np.isnan(p))]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
+    return adjusted
+
+
 def ranks(scores: Floats) -> Floats:
     """1 for the highest; ties share their ranks."""
     gaps = scores[None, :] - scores[:, None]

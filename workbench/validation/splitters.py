@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from workbench.data.arrays import Ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.runtime.errors import counted
@@ -29,6 +30,10 @@ class Splitter(ABC):
     def target_of(self, data: Examples) -> Attribute:
         """The class as the test rows have it."""
         return data.target
+
+    def keeping(self, predictors: Ints) -> "Splitter":
+        """For examples that keep only these predictors."""
+        return self
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +88,7 @@ class ForwardInTime(Splitter):
 
     def __str__(self) -> str:
         if self.percent is None:
-            return f"{counted(self.folds, 'fold')} forward in time"
+            return f"{self.folds}-fold validation forward in time"
         return f"training on the earliest {self.percent:g}% of the rows"
 
     def splits(self, data: Examples) -> list[Fold]:
@@ -114,6 +119,9 @@ class TestSet(Splitter):
 
     def target_of(self, data: Examples) -> Attribute:
         return self.target
+
+    def keeping(self, predictors: Ints) -> "TestSet":
+        return replace(self, examples=self.examples.keep(predictors))
 
 
 def inner_splitter(data: Examples, count: int, seed: int) -> CrossValidation | ForwardInTime:

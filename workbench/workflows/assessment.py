@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.zeror import ZeroR
-from workbench.runtime.errors import some_of
+from workbench.data.arrays import ints
+from workbench.problem.problem import Problem
+from workbench.runtime.caching import cached
+from workbench.runtime.errors import UsageError, some_of
 from workbench.runtime.notices import Notice
 from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation
+from workbench.validation.intervals import Interval, gain_interval, intervals_of
+from workbench.validation.permutation import PermutationTest, permutation_test
+from workbench.validation.stability import stability_index
 from workbench.workflows.experiment import Experiment
 from workbench.workflows.gates import Gate
 
@@ -21,6 +29,25 @@ class Assessment:
     """Of the majority class, or the mean."""
     all_attributes: Evaluation | None = field(repr=False)
     """Of the same classifier without the selection."""
+    plain_folds: Evaluation | None = field(repr=False)
+    """If a guard changed the folds: on those that WEKA would use."""
+    without_suspects: Evaluation | None = field(repr=False)
+    permutation: PermutationTest | None
+
+    @cached
+    def intervals(self) -> dict[str, Interval]:
+        return intervals_of(self.evaluation, self.experiment.metric)
+
+    @property
+    def gain(self) -> Interval | None:
+        """What the selection adds to the experiment's metric, in the direction that is better."""
+        if self.all_attributes is None:
+            return None
+        return gain_interval(self.evaluation, self.all_attributes, self.experiment.metric)
+
+    @property
+    def stability_index(self) -> float:
+        return stability_index(self.evaluation.folds)
 
     @property
     def failed_gates(self) -> list[Gate]:
@@ -42,8 +69,30 @@ class Assessment:
 
 def assess(experiment: Experiment, scheme: Classifier, unselected: Classifier | None = None) -> Assessment:
     """`scheme` is the experiment's, or stands in for it."""
-    assert experiment.splitter
+    problem, splitter, fair_areas = experiment.problem, experiment.splitter, not experiment.as_weka
+    assert splitter
     learners = [scheme, ZeroR()] if unselected is None else [scheme, ZeroR(), unselected]
-    data, fair_areas = experiment.problem.examples, not experiment.as_weka
-    evaluation, baseline, *others = evaluate(learners, data, experiment.splitter, "Testing", fair_areas)
-    return Assessment(experiment, evaluation, baseline, others[0] if others else None)
+    evaluation, baseline, *others = evaluate(learners, problem.examples, splitter, "Testing", fair_areas)
+    plain_folds = without_suspects = permutation = None
+    if not experiment.test_file and (plain := problem.on_plain_folds()):
+        shuffling, _ = experiment.resampling.splitter_for(plain)
+        (plain_folds,) = evaluate([scheme], plain.examples, shuffling, "Testing on plain folds", fair_areas)
+    if (cleared := problem.without_suspects()) and _suits(experiment.scheme, cleared):
+        narrower = splitter.keeping(ints(np.flatnonzero(np.isin(problem.examples.columns, cleared.examples.columns))))
+        label = "Testing without the suspects"
+        (without_suspects,) = evaluate([experiment.scheme], cleared.examples, narrower, label, fair_areas)
+    if count := experiment.permutations:
+        metric, seed = experiment.metric, experiment.resampling.seed
+        score = metric.of(evaluation)
+        permutation = permutation_test(experiment.scheme, problem.examples, splitter, metric, score, count, seed)
+    all_attributes = others[0] if others else None
+    return Assessment(experiment, evaluation, baseline, all_attributes, plain_folds, without_suspects, permutation)
+
+
+def _suits(scheme: Classifier, problem: Problem) -> bool:
+    """It does not if it names a column that is gone, as a start set can."""
+    try:
+        scheme.check(problem.learnable)
+    except UsageError:
+        return False
+    return True

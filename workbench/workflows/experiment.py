@@ -18,7 +18,7 @@ from workbench.steps.base import Step
 from workbench.validation.metrics import Metric
 from workbench.validation.splitters import Splitter
 from workbench.workflows.gates import Baseline, Gate, bounds
-from workbench.workflows.resampling import DEFAULT_FOLDS, Resampling, optimism
+from workbench.workflows.resampling import DEFAULT_FOLDS, Resampling, fold_rules, optimism
 
 if TYPE_CHECKING:
     from workbench.problem.test_file import TestFile
@@ -37,6 +37,7 @@ class ExperimentOptions(DataOptions, total=False):
     seed: int
     split: float | None
     test: "Data | None"
+    permutations: int
     as_weka: bool
     minima: Sequence[str]
     maxima: Sequence[str]
@@ -53,6 +54,7 @@ class Experiment:
     metric: Metric
     resampling: Resampling
     as_weka: bool
+    permutations: int
     splitter: Splitter | None = None
     """None where nothing is scored."""
     test_file: "TestFile | None" = None
@@ -66,23 +68,25 @@ class Experiment:
     @property
     def method(self) -> str:
         """How the score is made, in words."""
-        group = None if self.test_file else self.problem.name_of(self.problem.group)
-        return str(self.splitter) if group is None else f"{self.splitter}, grouped by {group}"
+        return str(self.splitter) if self.test_file else f"{self.splitter}{fold_rules(self.problem)}"
 
     @property
     def setup(self) -> dict[str, Any]:
         """What must be equal for two scores to be compared."""
-        target, test, asked = self.problem.examples.target, self.test_file, self.resampling
+        problem, test, asked = self.problem, self.test_file, self.resampling
+        target, follow = problem.examples.target, problem.folds_follow
+        if test:  # the guards do not decide which rows are tested
+            follow = dict.fromkeys(follow) | {"group": problem.name_of(problem.group)}
         method = "cross-validation" if asked.split is None else "split"
         return {
             "method": "test" if test else method,
-            "folds": getattr(self.splitter, "folds", None),
-            "repeats": asked.repeats,
-            "seed": None if test else asked.seed,
+            "folds": getattr(self.splitter, "folds", None) if asked.split is None else None,
+            "repeats": getattr(self.splitter, "repeats", 1),
+            "seed": getattr(self.splitter, "seed", None),
             "split": asked.split,
             "test": test and test.class_checksum,
             "test_columns": test and test.column_checksums,
-            "group": self.problem.name_of(self.problem.group),
+            **follow,
             "class": target.name,
             "labels": sorted(target.labels) if target.has_labels else None,
         }
@@ -118,6 +122,7 @@ def plan(
     seed: int = 1,
     split: float | None = None,
     test: "Data | None" = None,
+    permutations: int = 0,
     as_weka: bool = False,
     minima: Sequence[str] = (),
     maxima: Sequence[str] = (),
@@ -127,16 +132,20 @@ def plan(
 ) -> Experiment:
     """`schemes` are a pipeline's evaluator, search and classifier. `fallback` gives a classifier that is None."""
     needs_score = {"tune": tune, "test": test is not None, "split": split, "minima": minima, "maxima": maxima}
-    for keyword, is_given in (needs_score | {"baseline": baseline}).items():
+    for keyword, is_given in (needs_score | {"baseline": baseline, "permutations": permutations}).items():
         if is_given and not is_scored:
             raise UsageError(
                 f"{argument(keyword)} needs a score. Add a classifier, as in {argument('classifier', 'nb')}."
             )
+    if not 0 <= permutations <= 100_000:
+        raise UsageError(f"{argument('permutations')} must be from 0 to 100,000.")
     if drops and not baseline:
         raise UsageError(f"{argument('drops')} needs {argument('baseline')}: the JSON report of an earlier run.")
     resampling, earlier = Resampling(folds, repeats, seed, split), Baseline.read(baseline) if baseline else None
     parts = {name: each for name, each in schemes.items() if name != "classifier" or each is not None}
     pipeline = Pipeline(steps=tuple(listed(steps)) or None, **parts).limited(top, threshold)
+    if as_weka:
+        options["plain_folds"] = True
     problem = prepare(data, **options)
     if schemes["classifier"] is None:
         pipeline = replace(pipeline, classifier=fallback(problem.examples))
@@ -145,13 +154,13 @@ def plan(
     scheme = _tuned(pipeline, listed(tune), metric, as_weka, {"top": top, "threshold": threshold})
     scheme.check(problem.learnable)
     target = problem.examples.target
-    experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka)
+    experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka, permutations)
     if not is_scored:
         return experiment
     experiment = _with_splitter(experiment) if test is None else _with_test_file(experiment, test)
     gates, notices = bounds(listed(minima), listed(maxima), target), experiment.notices
     if earlier:
-        gates += earlier.gates(listed(drops), experiment.metric, experiment.setup, target)
+        gates += earlier.gates(listed(drops), experiment.metric, experiment.setup, problem)
         notices += earlier.doubts(len(problem.data))
     return replace(experiment, gates=tuple(gates), notices=notices)
 

@@ -13,9 +13,10 @@ from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
+from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.metrics import Metric
-from workbench.workflows.resampling import optimism
+from workbench.workflows.resampling import Resampling, optimism
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,9 @@ class ForestAnalysis:
     scheme: RandomForest
     model: Bag = field(repr=False)
     oob: Evaluation = field(repr=False)
+    """Out of bag; for rows with an order in time, forward in time."""
+    plain_folds: Evaluation | None = field(repr=False)
+    without_suspects: Evaluation | None = field(repr=False)
     importance: list[Importance] = field(repr=False)
     label: str | None
     warnings: tuple[Notice, ...]
@@ -58,11 +62,24 @@ def forest(
             if not (rows.y == rows.target.labels.index(label)).any():
                 raise DataError(f"{problem.name} has no rows of the class {label!r}.")
         model = scheme.fit(rows)
-        if (oob := model.out_of_bag(rows)) is None:
-            raise DataError(f"{problem.name} has too few rows for any to be out of bag.")
+        oob = _score(scheme, problem, model)
+        plain, cleared = (
+            _score(scheme, each) if each else None for each in (problem.on_plain_folds(), problem.without_suspects())
+        )
         importance = importances(model, rows, label)
         if rebuild:
-            rises = rebuilt_rises(scheme, rows, oob, label)
+            rises = rebuilt_rises(scheme, rows, model.out_of_bag(rows) or oob, label)
             importance = [replace(each, rebuilt=rise) for each, rise in zip(importance, rises, strict=True)]
     importance.sort(key=lambda each: -each.permutation)
-    return ForestAnalysis(problem, scheme, model, oob, importance, label, (*problem.notices, *optimism(problem)))
+    warnings = (*problem.notices, *optimism(problem))
+    return ForestAnalysis(problem, scheme, model, oob, plain, cleared, importance, label, warnings)
+
+
+def _score(scheme: RandomForest, problem: Problem, model: Bag | None = None) -> Evaluation:
+    """A row that is out of bag still has its neighbours in time in the bag, so there the test goes forward."""
+    rows = problem.learnable
+    if rows.times is not None:
+        return evaluate([scheme], problem.examples, Resampling().splitter_for(problem)[0], "Testing")[0]
+    if (found := (model or scheme.fit(rows)).out_of_bag(rows)) is None:
+        raise DataError(f"{problem.name} has too few rows for any to be out of bag.")
+    return found

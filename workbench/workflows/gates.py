@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data.dataset import Attribute
+from workbench.problem.problem import Problem
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError, some_of
 from workbench.runtime.files import PathLike
@@ -66,14 +67,14 @@ class Baseline:
                 f"{path} is not a report with an evaluation. `wb classify -o FILE.json` makes one."
             ) from None
 
-    def gates(self, drops: Sequence[str], metric: Metric, setup: Mapping[str, Any], target: Attribute) -> list[Gate]:
+    def gates(self, drops: Sequence[str], metric: Metric, setup: Mapping[str, Any], problem: Problem) -> list[Gate]:
         """Each drop is NUMBER, for `metric`, or METRIC=NUMBER. For an error, a drop is a rise."""
         if changes := list(self._changes(setup)):
-            raise UsageError(
-                f"The baseline {self.path} comes from another evaluation set-up: {'; '.join(changes)}. "
-                "Evaluate both alike."
-            )
-        gates = []
+            advice = "Evaluate both alike."
+            if any(self.setup.get(key) != setup[key] for key in problem.screening.fold_changes):
+                advice = f"A guard has changed the folds: make a new baseline, or pass {argument('plain_folds', True)}."
+            raise UsageError(f"The baseline {self.path} comes from another set-up: {'; '.join(changes)}. {advice}")
+        gates, target = [], problem.examples.target
         for text in drops or ["0"]:
             guarded, drop = _parse(str(text), "drops", target, metric)
             if drop >= 1:

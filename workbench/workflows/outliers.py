@@ -28,7 +28,7 @@ class Outliers:
 
     @property
     def warnings(self) -> tuple[Notice, ...]:
-        return self.problem.table_notices
+        return self.problem.notices
 
 
 def outliers(
@@ -47,7 +47,7 @@ def outliers(
             f"{argument('size')} and {argument('top')} must be at least 1, and {argument('sample')} at least 2."
         )
     with threads.using(jobs):
-        problem = prepare(data, **options)
+        problem = prepare(data, learns_class=False, **options)
         rows = problem.examples
         require_finite(problem.data, rows.columns.tolist(), problem.name)
         if len(rows) < 2 or not rows.width:

@@ -9,7 +9,7 @@ from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError, counted, some_of
 from workbench.runtime.notices import Notice
 from workbench.validation.folds import most_folds
-from workbench.validation.splitters import CrossValidation, PercentageSplit, Splitter
+from workbench.validation.splitters import CrossValidation, ForwardInTime, PercentageSplit, Splitter
 
 DEFAULT_FOLDS = 10
 
@@ -37,6 +37,8 @@ class Resampling:
     def splitter_for(self, problem: Problem) -> tuple[Splitter, list[Notice]]:
         """With no more folds than the data can fill, and what a reader of the score should know."""
         data = problem.learnable
+        if data.times is not None:
+            return self._forward(problem)
         most, unit = most_folds(data), "row" if data.groups is None else "group"
         if most < 2:
             raise DataError(
@@ -56,6 +58,18 @@ class Resampling:
             return []
         return [Notice("unused-option", f"{argument('folds', self.folds)} plays no part with {argument(instead)}.")]
 
+    def _forward(self, problem: Problem) -> tuple[Splitter, list[Notice]]:
+        splitter = ForwardInTime(folds=self.folds, percent=self.split)
+        if not (count := len(splitter.splits(problem.examples))):
+            clock = problem.folds_follow["time"]
+            raise DataError(
+                f"No row of {problem.name} is later by {clock!r} than rows to train on, so none can be tested."
+            )
+        notices: list[Notice] = [] if self.split is None else self.unused_folds("split")
+        if self.split is None and count < self.folds:
+            notices.append(Notice("few-rows", f"The times of {problem.name} allow {count} of the {self.folds} folds."))
+        return splitter, notices
+
     def _shuffling(self, folds: int) -> Splitter:
         if self.split is None:
             return CrossValidation(folds=folds, repeats=self.repeats, seed=self.seed)
@@ -70,6 +84,17 @@ class Resampling:
             return []
         message = f"Some classes have fewer rows than the {self.folds} folds, so their figures are rough"
         return [Notice("rare-class", f"{message}: {some_of(rare, 5)}.")]
+
+
+def fold_rules(problem: Problem) -> str:
+    """What the folds follow, as words to put after the name of the method."""
+    follow = problem.folds_follow
+    rules = [] if follow["time"] is None else [f" by {follow['time']}"]
+    if follow["group"] is not None:
+        rules.append(f", grouped by {follow['group']}")
+    if follow["copies"]:
+        rules.append(", copies together")
+    return "".join(rules)
 
 
 def optimism(problem: Problem) -> list[Notice]:

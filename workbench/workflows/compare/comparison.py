@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, Unpack
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from workbench.searches.base import Search
 from workbench.steps.base import Step
 from workbench.validation.evaluation import FEWEST_IN_FOLD
 from workbench.validation.metrics import Metric
-from workbench.validation.significance import corrected_t_test, ranks, spread
+from workbench.validation.significance import corrected_t_test, holm, ranks, spread
 from workbench.workflows.compare.cache import Cache
 from workbench.workflows.compare.schedule import score_all
 from workbench.workflows.compare.tasks import Benchmark, Scores
@@ -44,6 +44,11 @@ class Result:
     verdict: Verdict | None = None
     """None where no test was possible."""
     error: str | None = None
+    p_adjusted: float = np.nan
+    """By Holm's method, among this data set's comparisons. It decides the verdict."""
+    plain_folds: float | None = None
+    """The mean on plain folds, if a guard changed them."""
+    without_suspects: float | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class Comparison:
     standings: list[Standing]
     resampling: Resampling
     alpha: float
+    is_adjusted: bool
     warnings: tuple[Notice, ...]
 
     @property
@@ -99,6 +105,8 @@ def compare(
     A result that fails has its `error` set, and the others go on. The arguments are the options of `wb compare`.
     """
     resampling, store = Resampling(folds, repeats, seed, split), None if cache is None else Cache(cache)
+    if as_weka:
+        options["plain_folds"] = True
     if metric:
         Metric.named(metric)
     selections = _selections(listed(steps), listed(evaluators) or [None], listed(searches), top, threshold)
@@ -110,7 +118,9 @@ def compare(
 
     base, names = _baseline_among(pipelines("j48"), baseline), _names(listed(data))
     benchmarks: list[Benchmark | str] = []
-    wanted, notices = {}, []
+    beside: dict[Benchmark, dict[str, Benchmark]] = {}
+    wanted: dict[Benchmark, list[Pipeline]] = {}
+    notices = []
     with threads.using(jobs):
         for name, source in zip(names, listed(data), strict=True):
             try:
@@ -121,7 +131,15 @@ def compare(
                 benchmarks.append(str(error))
                 continue
             benchmarks.append(benchmark)
-            wanted[benchmark] = pipelines(default_classifier(problem.examples))
+            variants = {"plain_folds": problem.on_plain_folds(), "without_suspects": problem.without_suspects()}
+            beside[benchmark] = {
+                key: Benchmark(each.examples, resampling.splitter_for(each)[0], benchmark.metric)
+                for key, each in variants.items()
+                if each
+            }
+            wanted |= dict.fromkeys(
+                [benchmark, *beside[benchmark].values()], pipelines(default_classifier(problem.examples))
+            )
             notices += [_about(name, each) for each in (*problem.notices, *optimism(problem), *said)]
         scored = score_all(wanted, store, scheduler)
     table = []
@@ -130,10 +148,13 @@ def compare(
             table.append([Result(name, pipeline, error=each) for pipeline in pipelines("j48")])
             continue
         outcomes = [scored[each, pipeline] for pipeline in wanted[each]]
-        blanks = [Result(name, pipeline, str(each.metric)) for pipeline in wanted[each]]
-        table.append(_judged(blanks, outcomes, base, each.metric, alpha))
+        row = []
+        for pipeline in wanted[each]:
+            means: dict[str, Any] = {key: _mean(scored[variant, pipeline]) for key, variant in beside[each].items()}
+            row.append(Result(name, pipeline, str(each.metric), **means))
+        table.append(_judged(row, outcomes, base, each.metric, alpha, adjusts=not as_weka))
         notices += [_about(name, notice) for notice in dict.fromkeys(_doubts(outcomes, each.metric))]
-    return Comparison(table, base, _standings(table), resampling, alpha, tuple(notices))
+    return Comparison(table, base, _standings(table), resampling, alpha, not as_weka, tuple(notices))
 
 
 def _selections(
@@ -192,24 +213,31 @@ def _about(name: str, notice: Notice) -> Notice:
     return replace(notice, message=f"{name}: {notice.message}")
 
 
+def _mean(outcome: Scores | str) -> float:
+    return np.nan if isinstance(outcome, str) else spread(np.array(outcome.by_fold))[0]
+
+
 def _judged(
-    blanks: list[Result], outcomes: list[Scores | str], base: int, metric: Metric, alpha: float
+    blanks: list[Result], outcomes: list[Scores | str], base: int, metric: Metric, alpha: float, adjusts: bool
 ) -> list[Result]:
     """One data set's results, each tested against that at the position `base`."""
-    results, theirs = [], outcomes[base]
+    theirs = outcomes[base]
+    p, gains = np.full((2, len(outcomes)), np.nan)
+    for position, ours in enumerate(outcomes):
+        if position != base and isinstance(ours, Scores) and isinstance(theirs, Scores):
+            by_fold = metric.sign * (np.array(ours.by_fold) - theirs.by_fold)
+            p[position], gains[position] = corrected_t_test(by_fold, ours.tested / ours.trained), spread(by_fold)[0]
+    results, adjusted = [], holm(p) if adjusts else p
     for position, (result, ours) in enumerate(zip(blanks, outcomes, strict=True)):
         if isinstance(ours, str):
             results.append(replace(result, error=ours))
             continue
         mean, std = spread(np.array(ours.by_fold))
-        result = replace(result, mean=mean, std=std if ours.tested >= FEWEST_IN_FOLD * len(ours.by_fold) else np.nan)
-        if position == base:
-            result = replace(result, verdict="baseline")
-        elif isinstance(theirs, Scores):
-            gains = metric.sign * (np.array(ours.by_fold) - theirs.by_fold)
-            p = corrected_t_test(gains, ours.tested / ours.trained)
-            result = replace(result, p=p, verdict=_verdict(p, spread(gains)[0], alpha))
-        results.append(result)
+        if ours.tested < FEWEST_IN_FOLD * len(ours.by_fold):
+            std = np.nan
+        verdict = "baseline" if position == base else _verdict(adjusted[position], gains[position], alpha)
+        result = replace(result, p=float(p[position]), p_adjusted=float(adjusted[position]))
+        results.append(replace(result, mean=mean, std=std, verdict=verdict))
     return results
 
 

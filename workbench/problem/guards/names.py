@@ -1,0 +1,41 @@
+"""What a column's name suggests. A name only makes a guard look; the values decide."""
+
+import re
+
+_PERSON = (
+    "subject|subj|sub|patient|pat|participant|person|individual|user|customer|cust|client|speaker|student|respondent|"
+    "volunteer|donor|animal|mouse|rat|household|member|employee|player|writer|proband|sujet|paciente|kunde"
+)
+_CODE = "id|no|nr|num|number|code|key|ref|name"
+
+_ROW_NUMBER = re.compile(r"(^| )(id|uu?id|row ?(id|num|number|names?))$|^(id|unnamed)( |$)|^(row|no|nr|idx|index|#)$")
+_LONG_NUMBER = re.compile(rf"(^| )({_CODE}|idx|index|serial|account|acct|ticket|phone|{_PERSON})$|(id|num|nr)$")
+_SUBJECT = re.compile(rf"^({_PERSON})$|(^| )({_PERSON}) ?({_CODE}|#)$|^({_CODE}) ({_PERSON})$|^(pid|sid|usubjid)$")
+_CLOCK = re.compile(r"(^| )(time|timestamp|datetime|date|day|week|month|year|yr|epoch|jahr|datum|fecha|año|année)( |$)")
+_BIRTH = re.compile(r"born|birth|(^| )dob( |$)|geburt|naissance|nacimiento")
+
+
+def _words(name: str) -> str:
+    """`PatientID` and `patient_id` are both "patient id"."""
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def says_identifier(name: str) -> bool:
+    return bool(_ROW_NUMBER.search(_words(name)))
+
+
+def could_be_identifier(name: str) -> bool:
+    """As `account_no` could, and `glycemic_index` too."""
+    return bool(_LONG_NUMBER.search(_words(name)))
+
+
+def says_subject(name: str) -> bool:
+    return bool(_SUBJECT.search(_words(name)))
+
+
+def says_time(name: str) -> bool:
+    return bool(_CLOCK.search(_words(name)))
+
+
+def says_age(name: str) -> bool:
+    return bool(_BIRTH.search(_words(name))) or "age" in _words(name).split()

@@ -1,0 +1,144 @@
+"""Several rows from each person, animal or thing. In different folds, a model recognises the subject."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.dataset import Attribute, Dataset
+from workbench.data.examples import Examples
+from workbench.data.texts import value_texts
+from workbench.problem.guards import names
+from workbench.problem.guards.columns import attribute_of, groups_of, near_ends, values_of, whole_numbers
+from workbench.problem.guards.finding import Finding
+from workbench.problem.guards.likeness import Pairs, class_likeness, predictor_likeness, sorted_by, spread_over
+
+_FEWEST_NAMED, _FEWEST_UNNAMED = 4, 15
+_CONSTANT, _RESEMBLING_IF_NAMED, _RESEMBLING = 0.95, 0.05, 0.25
+_MOST_TAILS = 3
+_TAIL = re.compile(r"(?:[\W_]+[^\W_]+|(?<=\d)[^\W\d_]+\d*)$")
+_CODE = re.compile(r"\D{0,12}\d+")
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """The column that tells them apart, without its last few parts: `mouse7` is `mouse7_3` without one."""
+
+    name: str
+    tails: int = 0
+
+    def __str__(self) -> str:
+        return f"the start of {self.name}" if self.tails else self.name
+
+    def stems(self, labels: list[str | None]) -> list[str | None]:
+        for _ in range(self.tails):
+            labels = [label and _TAIL.sub("", label) for label in labels]
+        return labels
+
+    def texts(self, table: Dataset) -> list[str | None]:
+        """Each row's subject."""
+        column = table.names.index(self.name)
+        return self.stems(value_texts(table.attributes[column], table.values[column]))
+
+    def codes(self, attribute: Attribute, values: Floats) -> Floats:
+        if not self.tails or not attribute.has_labels:
+            return values
+        stems = np.unique(np.array(self.stems(list(attribute.labels)), object), return_inverse=True)[1]
+        return np.append(stems, np.nan)[np.nan_to_num(values, nan=-1).astype(np.intp)]
+
+
+def find_subjects(data: Examples, columns: Examples, is_original: Mask) -> tuple[Subjects, Finding] | None:
+    """`columns` are all those that could name a subject. Copied rows are no evidence, so only originals are judged."""
+    found, judged = [], data.take(is_original)
+    for predictor, subjects in _candidates(columns):
+        column = int(columns.columns[predictor])
+        attribute = attribute_of(columns, predictor)
+        codes = subjects.codes(attribute, values_of(columns, predictor))
+        others = judged.keep(np.flatnonzero(judged.columns != column))
+        if evidence := _evidence(others, codes[is_original], attribute, subjects):
+            groups = groups_of(codes)
+            where = f"The start of {attribute.name!r}" if subjects.tails else repr(attribute.name)
+            finding = Finding("subjects", f"{where} {evidence}", {column: "names the subjects"}, groups=groups)
+            # A name counts most; then the coarsest grouping, which keeps the finer ones together too.
+            found.append(
+                ((not names.says_subject(attribute.name), not attribute.has_labels, groups.max()), subjects, finding)
+            )
+    return min(found, key=lambda each: each[0])[1:] if found else None
+
+
+def _candidates(columns: Examples) -> Iterator[tuple[int, Subjects]]:
+    for predictor in whole_numbers(columns, _FEWEST_NAMED):
+        attribute = attribute_of(columns, predictor)
+        if _is_named(attribute) or _first_rows_repeat_class(columns, predictor):
+            yield predictor, Subjects(attribute.name)
+    for predictor in near_ends(ints(np.flatnonzero(columns.arities >= _FEWEST_NAMED))).tolist():
+        attribute = attribute_of(columns, predictor)
+        if attribute.arity < _fewest(attribute):
+            continue
+        if attribute.arity < len(columns):
+            yield predictor, Subjects(attribute.name)
+        some = [attribute.labels[each] for each in spread_over(len(attribute.labels), 20)]
+        if 2 * len(attribute.labels) > len(columns) and all(re.search(r"\d", label) for label in some):
+            for tails in range(1, _MOST_TAILS + 1):
+                if Subjects("", tails).stems([*some]) != Subjects("", tails - 1).stems([*some]):
+                    yield predictor, Subjects(attribute.name, tails)
+
+
+def _first_rows_repeat_class(columns: Examples, predictor: int) -> bool:
+    """A cheap look at a column of numbers that has no telling name."""
+    head = columns.take(slice(2000))
+    values = values_of(head, predictor)
+    order = np.argsort(values)
+    twins = values[order[1:]] == values[order[:-1]]
+    return bool(twins.any() and (head.y[order[1:]] == head.y[order[:-1]])[twins].mean() >= _CONSTANT)
+
+
+def _is_named(attribute: Attribute) -> bool:
+    return names.says_subject(attribute.name) or names.says_identifier(attribute.name)
+
+
+def _fewest(attribute: Attribute) -> int:
+    return _FEWEST_NAMED if names.says_subject(attribute.name) else _FEWEST_UNNAMED
+
+
+def _evidence(data: Examples, codes: Floats, attribute: Attribute, subjects: Subjects) -> str:
+    groups = groups_of(codes)
+    pairs, sizes = Pairs.within(groups), np.bincount(groups)
+    repeated = int((sizes > 1).sum())
+    if repeated < _fewest(attribute) or sizes.max() > len(data) / 2 or 10 * len(pairs.first) < len(data):
+        return ""
+    counts = f"has {len(sizes):,} values with {len(data) / len(sizes):.3g} rows each on average"
+    of_class = class_likeness(data, pairs)
+    is_measurement = not (attribute.has_labels or _is_named(attribute))
+    if of_class >= _CONSTANT and _is_telling(data, pairs) and not (is_measurement and _follows_class(data, codes)):
+        return f"{counts}, and the class is the same within them."
+    if names.says_subject(attribute.name):
+        least = _RESEMBLING_IF_NAMED
+        if of_class >= max(_RESEMBLING, 4 * pairs.noise):
+            return f"{counts}, and the class is much alike within them."
+    elif subjects.tails or _is_named(attribute) or _are_codes(attribute.labels):
+        least = _RESEMBLING
+    else:
+        return ""
+    alike = predictor_likeness(data, pairs)
+    if len(alike) and alike.mean() >= max(least, 4 * pairs.noise / np.sqrt(min(len(alike), 4))):
+        return f"{counts}, and the rows of one value resemble each other."
+    return ""
+
+
+def _is_telling(data: Examples, pairs: Pairs) -> bool:
+    """Whether enough of the pairs would have had different classes by chance."""
+    shares = np.unique(data.y[pairs.first], return_counts=True)[1] / len(pairs.first)
+    return bool(len(pairs.first) * (1 - shares @ shares) >= 15)
+
+
+def _follows_class(data: Examples, values: Floats) -> bool:
+    """Whether near values have a like class, as those of a measurement that decides it do, and codes do not."""
+    one_of_each: Ints = np.unique(values, return_index=True)[1].astype(np.int32)
+    return class_likeness(data, Pairs.along(one_of_each[sorted_by(values[one_of_each])])) > 0.5
+
+
+def _are_codes(labels: tuple[str, ...]) -> bool:
+    return bool(labels) and all(_CODE.fullmatch(labels[each]) for each in spread_over(len(labels), 20))

@@ -1,0 +1,135 @@
+"""How sure a score is: 95% intervals for the true score of the model fitted on all rows.
+
+A score's variance is the sum of the squared influences of its independent units: rows, groups or stretches of time.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.data.arrays import Floats, Ints, ints, magnitude
+from workbench.validation.evaluation import Evaluation
+from workbench.validation.metrics import Metric
+
+# The folds train on each other's test rows, so their errors are correlated (Bates, Hastie and Tibshirani 2024), and
+# the final model is none of theirs. This factor on the variance brings the coverage back in simulations.
+_CROSS_VALIDATION = 1.6
+_STRETCHES = 10
+_JACKKNIFE_BLOCKS = 30
+_SIGNED = ("kappa", "mcc", "correlation")
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def intervals_of(found: Evaluation, asked: Metric | None = None) -> dict[str, Interval]:
+    """Of the main metric, any that was asked for, and the AUC."""
+    metrics = [Metric.parse(None, found.target), asked, Metric("auc") if found.target.has_labels else None]
+    return {str(metric): interval(found, metric) for metric in dict.fromkeys(metrics) if metric}
+
+
+def interval(found: Evaluation, metric: Metric) -> Interval:
+    """NaN where the score is undefined, or rests on a single unit."""
+    score, influences = metric.of(found), _influences(found, metric)
+    if not math.isfinite(score) or len(influences) < 2 or not np.isfinite(influences).all():
+        return Interval(math.nan, math.nan)
+    error, reach = _standard_error(influences), _reach(found, len(influences))
+    if metric.sign < 0:  # a loss is skewed, and never below 0
+        stretch = math.exp(min(reach * error / score, 50)) if score > 0 else 1
+        return Interval(score / stretch, score * stretch)
+    if metric.name in _SIGNED:
+        low, high = _wilson((score + 1) / 2, error / 2, reach, _units_of(found).max() + 1)
+        return Interval(2 * low - 1, 2 * high - 1)
+    return _wilson(score, error, reach, _independent_rows(found, metric))
+
+
+def gain_interval(ours: Evaluation, theirs: Evaluation, metric: Metric) -> Interval:
+    """Of how much better `ours` is, on the same rows."""
+    gain = metric.sign * (metric.of(ours) - metric.of(theirs))
+    influences = _influences(ours, metric) - _influences(theirs, metric)
+    if len(influences) < 2:
+        return Interval(math.nan, math.nan)
+    margin = _reach(ours, len(influences)) * _standard_error(influences)
+    return Interval(gain - margin, gain + margin)
+
+
+def _influences(found: Evaluation, metric: Metric) -> Floats:
+    """How much each unit moves the score. Where no formula is at hand, blocks of units are left out in turn."""
+    units, by_row = _units_of(found), _row_influences(found, metric)
+    if by_row is not None:
+        return np.bincount(units, by_row).astype(float)
+    blocks = units % _JACKKNIFE_BLOCKS
+    if not (others := int(blocks.max())):
+        return np.zeros(1)
+    scores = np.array([metric.of(found.take(blocks != block)) for block in range(others + 1)])
+    return np.asarray((scores.mean() - scores) * others / (others + 1))
+
+
+def _row_influences(found: Evaluation, metric: Metric) -> Floats | None:
+    shares = found.weights / found.total
+    if metric.name == "accuracy":
+        return np.asarray(shares * ((found.classes == found.decisions) - found.accuracy))
+    if metric.name == "rmse" and not found.target.has_labels:
+        if not 0 < found.rmse < math.inf:
+            return np.zeros(len(shares))
+        misses = found.predicted[:, 0] / found.rmse - found.actual / found.rmse
+        return np.asarray(shares * (misses**2 - 1) * (found.rmse / 2))
+    if metric.name in ("auc", "roc_area") and metric.label is None:
+        return found.auc_influences
+    return None
+
+
+def _units_of(found: Evaluation) -> Ints:
+    """Numbered from 0. Neighbours in time are not independent, so there a unit is a stretch of it."""
+    units = found.units
+    if found.times is not None:
+        units = ints(np.searchsorted(np.quantile(found.times, np.arange(1, _STRETCHES) / _STRETCHES), found.times))
+    return ints(np.cumsum(np.bincount(units) > 0)[units] - 1)
+
+
+def _standard_error(influences: Floats) -> float:
+    unit, count = float(magnitude(influences)), len(influences)
+    return unit * math.sqrt(((influences / unit) ** 2).sum() * count / (count - 1))
+
+
+def _reach(found: Evaluation, units: int) -> float:
+    """How many standard errors the interval reaches."""
+    return student_quantile(units - 1) * math.sqrt(_CROSS_VALIDATION if len(found.folds) > 1 else 1)
+
+
+def _independent_rows(found: Evaluation, metric: Metric) -> float:
+    """The number of trials behind a share, were it a plain count."""
+    rows = len(found.actual) / found.repeats
+    shares = found.support / found.total
+    if metric.is_area:  # at chance, an area has the variance of a share of 3mn/(m + n) trials
+        return 3 * rows * float(shares.max() * (1 - shares.max()))
+    return rows if metric.label is None else rows * float(shares[found.target.labels.index(metric.label)])
+
+
+def _wilson(share: float, error: float, reach: float, most_trials: float) -> Interval:
+    """Wilson's (1927) interval, for the number of trials that would give this standard error.
+
+    The limit on the trials keeps the interval from closing where no row went wrong.
+    """
+    variance = share * (1 - share)
+    trials = min(variance / error**2, most_trials) if variance > 1e-12 and error > 1e-12 else most_trials
+    pull = reach**2 / max(trials, 1e-9)
+    centre, margin = share + pull / 2, math.sqrt(max(variance, 0) * pull + pull**2 / 4)
+    return Interval(max((centre - margin) / (1 + pull), 0), min((centre + margin) / (1 + pull), 1))
+
+
+def student_quantile(freedom: int) -> float:
+    """The 97.5% point of Student's t, by Fisher's (1925) expansion. Loading SciPy would double a small run."""
+    if freedom < 3:
+        return (12.7062, 4.3027)[freedom - 1]
+    z = 1.959964
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
