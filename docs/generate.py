@@ -42,7 +42,8 @@ def commands() -> str:
 
 def schemes() -> str:
     pages = [f"# Schemes\n\n{GENERATED}\n{GRAMMAR}"]
-    for role, title in (("evaluator", "Evaluators"), ("search", "Searches"), ("classifier", "Classifiers")):
+    titles = {"step": "Steps", "evaluator": "Evaluators", "search": "Searches", "classifier": "Classifiers"}
+    for role, title in titles.items():
         pages.append(f"## {title}\n")
         pages += [f"### {each.name}\n\n{render_blocks(describe(each))}" for each in SCHEMES if each.role == role]
     return "\n".join(pages)

@@ -21,8 +21,9 @@ if __name__ == "__main__":
     for entry in SCHEMES:
         spelling = entry.name + ":size=3" * ("size" in entry.load().options())
         evaluator = {"evaluator": "infogain" if entry.name == "ranker" else "cfs"} if entry.role == "search" else {}
+        keyword = "steps" if entry.role == "step" else entry.role
         if entry.load().accepts.nominal_class:
-            cases[f"{entry.role}-{entry.name}"] = ("labor", {entry.role: spelling} | evaluator)
+            cases[f"{entry.role}-{entry.name}"] = ("labor", {keyword: spelling} | evaluator)
     for name, (data, options) in cases.items():
         if not (path := folder / f"{name}.wb").exists():
             model = workbench.classify(f"sample:{data}", folds=2, **options).model

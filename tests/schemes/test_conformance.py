@@ -22,6 +22,8 @@ def settings(entry):
     scheme = entry.load()()
     if entry.role == "search":
         return {"evaluator": "infogain" if entry.name == "ranker" else "cfs", "search": scheme, "classifier": "knn"}
+    if entry.role == "step":
+        return {"steps": [scheme], "classifier": "knn"}
     if entry.role == "evaluator":
         return {"evaluator": scheme, "classifier": "knn"}
     return {"classifier": replace(scheme, size=8) if "size" in scheme.options() else scheme}
@@ -29,6 +31,11 @@ def settings(entry):
 
 def is_numeric_only(entry):
     return not entry.load().accepts.nominal_class
+
+
+def suits(entry, need):
+    parts = Pipeline(**{"evaluator": None} | settings(entry)).parts()
+    return all(getattr(part.accepts, need) for part in parts)
 
 
 def evaluate(entry, data, **options):
@@ -69,8 +76,7 @@ def test_it_learns_the_same_on_any_number_of_threads(entry):
 def test_it_works_or_refuses_as_it_declares(entry, need):
     data = mixed(2, numeric_class=need == "numeric_class" or (need == "weights" and is_numeric_only(entry)))
     data = replace(data, weights=np.resize([0, 0.5, 1, 3], len(data))) if need == "weights" else data
-    parts = Pipeline(**{"evaluator": None} | settings(entry)).parts()
-    if all(getattr(part.accepts, need) for part in parts):
+    if suits(entry, need):
         assert_sound(evaluate(entry, data))
     else:
         with pytest.raises(workbench.WorkbenchError, match="cannot (take|use)"):
@@ -118,10 +124,9 @@ def odd_tables(numeric_class):
 @every_scheme
 @pytest.mark.parametrize("numeric_class", [False, True])
 def test_odd_data_give_a_sound_result(entry, numeric_class):
-    parts = list(Pipeline(**{"evaluator": None} | settings(entry)).parts())
-    suits = all(part.accepts.numeric_class if numeric_class else part.accepts.nominal_class for part in parts)
+    is_suited = suits(entry, "numeric_class" if numeric_class else "nominal_class")
     for name, data in odd_tables(numeric_class).items():
-        with contextlib.nullcontext() if suits else pytest.raises(workbench.UsageError):
+        with contextlib.nullcontext() if is_suited else pytest.raises(workbench.UsageError):
             print(name)
             result = evaluate(entry, data, folds=4)
             assert_sound(result)
@@ -163,7 +168,10 @@ def test_names_and_powers_of_two_change_no_selection(entry, seed):
     names = tuple(replace(each, name=f"column {9 - i}") for i, each in enumerate(data.attributes))
     changed = replace(data, attributes=names, values=data.values * scales[:, None])
     one, two = (
-        workbench.select(each, chosen["evaluator"], chosen.get("search"), keep_ids=True) for each in (data, changed)
+        workbench.select(
+            each, chosen.get("evaluator", "cfs"), chosen.get("search"), steps=chosen.get("steps", ()), keep_ids=True
+        )
+        for each in (data, changed)
     )
     assert [each.index for each in one.selected] == [each.index for each in two.selected]
     assert one.found.transform.width == two.found.transform.width

@@ -12,6 +12,7 @@ from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, Stored
+from workbench.numerics.decision import MOST_PROBABLE, DecisionRule
 from workbench.runtime.errors import DataError
 from workbench.schemes.options import Accepts, Scheme
 from workbench.validation.evaluation import Prediction
@@ -69,6 +70,11 @@ class Model(Stored, ABC):
     @abstractmethod
     def verify(self, arities: Ints, outputs: int) -> None:
         """`require` that a model read from a file is safe to run on such predictors."""
+
+    @property
+    def decision_rule(self) -> DecisionRule:
+        """What turns `predict`'s outputs into the probabilities that are reported and the class that is predicted."""
+        return MOST_PROBABLE
 
     def add_prediction(self, data: Examples, total: Floats, share: float) -> None:
         """For an ensemble, whose members may have a cheaper way."""

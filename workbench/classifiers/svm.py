@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.effects import effects, speaks_of
 from workbench.data.arrays import Floats, Ints, Mask, by_row, ints, magnitude
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -191,9 +192,16 @@ class SvmModel(Model):
                 f"in {counted(len(self.biases), 'pairwise machine')}."
             )
             return [Listing("Support vector machine", (), [(text,)])]
-        pairs = [f"{a} / {b}" for a, b in combinations([target.labels[label] for label in self.present], 2)]
-        rows = self.encoding.coefficients(attributes, self.machine.normals, self.biases)
-        return [Listing("Weights; a positive sum votes for the first class of a pair", ("attribute", *pairs), rows)]
+        labels, listings = [target.labels[label] for label in self.present], []
+        if len(labels) == 1:
+            return [Listing("Support vector machine", (), [(f"Always {labels[0]}, the only class in training.",)])]
+        pairs = combinations(range(len(labels)), 2)
+        for (a, b), normal, bias in zip(pairs, self.machine.normals, self.biases, strict=True):
+            if speaks_of(target, self.present[b], self.present[a]):
+                a, b, normal, bias = b, a, -normal, -bias
+            title = f"Weights for {labels[a]} against {labels[b]}, largest first"
+            listings.append(effects(title, self.encoding, attributes, normal, bias, scaled="over its range"))
+        return listings
 
     def verify(self, arities: Ints, outputs: int) -> None:
         count = self.present.size

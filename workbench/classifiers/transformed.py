@@ -6,6 +6,7 @@ from workbench.data.arrays import Floats, Ints, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing
+from workbench.numerics.decision import DecisionRule
 from workbench.numerics.transforms import Transform
 
 
@@ -15,6 +16,10 @@ class Transformed(Model):
 
     step: Transform
     model: Model
+
+    @property
+    def decision_rule(self) -> DecisionRule:
+        return self.model.decision_rule
 
     def predict(self, data: Examples) -> Floats:
         return self.model.predict(self.step.apply(data))

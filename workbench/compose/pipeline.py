@@ -14,7 +14,7 @@ from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
 from workbench.schemes import registry
 from workbench.schemes.grammar import KEEP_ALL
-from workbench.schemes.options import Accepts, option
+from workbench.schemes.options import Accepts, Scheme, option
 from workbench.searches.base import Search
 from workbench.steps.base import Step
 from workbench.steps.selection import Selected
@@ -87,8 +87,13 @@ class Pipeline(Classifier):
             return replace(fresh, search=self.search)
         return replace(fresh, search=replace(fresh.search, top=self.search.top))
 
+    def parts_behind_steps(self) -> Iterator[Scheme]:
+        if self.steps:
+            for each in (*self.steps[1:], self.evaluator, self.search, self.classifier):
+                yield from each.parts() if each else ()
+
     def refuse(self, data: Examples) -> None:
-        if evaluator := self.served_evaluator:
+        if not self.steps and (evaluator := self.served_evaluator):
             evaluator.check(data)
 
     def prepare(self, train: Examples) -> "Prepared":
@@ -150,9 +155,13 @@ def _prepare_each(pipelines: Sequence[Pipeline], train: Examples) -> Iterator[tu
     for steps, same_steps in _grouped(pipelines, lambda each: each.steps):
         data, transforms = train, []
         for step in steps or ():
+            step.check(data)
             data, transform = step.run(data)
             if transform:
                 transforms.append(transform)
+        if steps:
+            for pipeline in same_steps:
+                replace(pipeline, steps=None).check(data)
         for evaluator, same_evaluator in _grouped(same_steps, lambda each: each.served_evaluator):
             fitted = evaluator.fit(data) if evaluator and data.width else None
             for search, sharing in _grouped(same_evaluator, lambda each: each.search):

@@ -1,5 +1,6 @@
 """What a scheme learns from: some rows and some columns of a data set, with their class. Views copy no values."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
-from workbench.data.dataset import Attribute, Dataset
+from workbench.data.dataset import Attribute, Dataset, find_column
+from workbench.data.origins import Origins
 from workbench.kernels.views import all_below, count_usable, gather
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError
@@ -30,6 +32,10 @@ class Examples:
     """Rows of one group are never split between training and testing."""
     times: Floats | None = None
     """Rows are tested only on what earlier rows teach."""
+    origins: Origins | None = None
+    """Set once a step has resampled the rows. A row is then never tested on what was made from it."""
+    table: Dataset | None = None
+    """The first `source`, once a step has replaced it."""
 
     @staticmethod
     def of(data: Dataset, target: int = -1) -> "Examples":
@@ -104,8 +110,9 @@ class Examples:
         groups = None if self.groups is None else self.groups[positions]
         times = None if self.times is None else self.times[positions]
         weights = self.weights[positions] if weights is None else weights
-        rows = self.rows[positions]
-        return Examples(self.source, self.columns, rows, self.target, self.y[positions], weights, groups, times)
+        origins = None if self.origins is None else self.origins.take(positions)
+        rows, y = self.rows[positions], self.y[positions]
+        return Examples(self.source, self.columns, rows, self.target, y, weights, groups, times, origins, self.table)
 
     def usable(self) -> "Examples":
         usable = self.is_usable
@@ -140,4 +147,10 @@ class Examples:
         """The same rows, described by new `values[column, row]`."""
         source = Dataset(self.source.name, attributes, values, self.weights)
         columns, rows = (np.arange(count, dtype=np.int32) for count in values.shape)
-        return replace(self, source=source, columns=columns, rows=rows)
+        table = self.source if self.table is None else self.table
+        return replace(self, source=source, columns=columns, rows=rows, table=table)
+
+    def names_of(self, references: Iterable[str]) -> set[str]:
+        """Of columns given by name or by position in the file, or of attributes that a step made."""
+        own, in_file = set(self.source.names), (self.source if self.table is None else self.table).names
+        return {each if each in own else in_file[find_column(in_file, each)] for each in references}

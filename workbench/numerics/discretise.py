@@ -10,7 +10,7 @@ from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import require
-from workbench.data.texts import short_text
+from workbench.data.texts import number_text, short_text
 from workbench.kernels import contingency, mdl
 from workbench.kernels.trees.sample import make_items
 from workbench.numerics.transforms import Transform
@@ -53,6 +53,8 @@ class Bins(Transform):
     """Numbers as the labels of the intervals that they fall in."""
 
     cuts: tuple[Floats, ...]
+    untouched: Ints | None = None
+    """The predictors that stay as they are, even if they are numbers."""
 
     @property
     def width(self) -> int:
@@ -60,25 +62,37 @@ class Bins(Transform):
 
     def apply(self, data: Examples) -> Examples:
         x = data.matrix()
-        for j in np.flatnonzero(data.arities == 0):
+        for j in self._binned(data.arities):
             x[j] = np.where(np.isnan(x[j]), np.nan, np.searchsorted(self.cuts[j], x[j]))
         return data.with_predictors(self.attributes(data.attributes), x)
 
     def attributes(self, inputs: Sequence[Attribute]) -> tuple[Attribute, ...]:
-        def binned(attribute: Attribute, cuts: Floats) -> Attribute:
-            edges = ["-inf", *(short_text(attribute, cut) for cut in cuts), "inf"]
-            return Attribute(attribute.name, "nominal", tuple(f"({low}, {high}]" for low, high in pairwise(edges)))
-
-        return tuple(
-            each if each.has_labels else binned(each, cuts) for each, cuts in zip(inputs, self.cuts, strict=True)
-        )
+        outputs = list(inputs)
+        for j in self._binned(ints([each.arity for each in inputs])):
+            outputs[j] = Attribute(inputs[j].name, "nominal", _intervals(inputs[j], self.cuts[j]))
+        return tuple(outputs)
 
     def verify(self, arities: Ints) -> Ints:
         require(len(self.cuts) == len(arities), *(cuts.ndim == 1 for cuts in self.cuts))
-        return ints([arity or len(cuts) + 1 for arity, cuts in zip(arities, self.cuts, strict=True)])
+        outputs = arities.copy()
+        for j in self._binned(arities):
+            outputs[j] = len(self.cuts[j]) + 1
+        return outputs
+
+    def _binned(self, arities: Ints) -> list[int]:
+        numeric = np.flatnonzero(arities == 0)
+        return list(numeric if self.untouched is None else np.setdiff1d(numeric, self.untouched))
 
     def uses(self, width: int, outputs: Mask) -> Mask:
         return outputs
+
+
+def _intervals(attribute: Attribute, cuts: Floats) -> tuple[str, ...]:
+    """Labels, with as many digits as it takes to tell the cuts apart."""
+    texts = [short_text(attribute, cut) for cut in cuts]
+    if len(set(texts)) < len(texts):
+        texts = [number_text(cut) for cut in cuts]
+    return tuple(f"({low}, {high}]" for low, high in pairwise(["-inf", *texts, "inf"]))
 
 
 def discretise(data: Examples) -> Binned:
@@ -86,7 +100,8 @@ def discretise(data: Examples) -> Binned:
     codes = np.empty((data.width, len(data)), np.int32)
     pieces = blocks(data.width, len(data), least=max(5e4, 4 * len(data)))
     found = parallel_map(
-        lambda block: mdl.discretise(ranks, data.columns[block], items, data.outputs, codes[block]), pieces
+        lambda block: mdl.discretise(ranks, data.columns[block], items, data.outputs, codes[block]),
+        pieces,
     )
     cuts: dict[int, list[float]] = {}
     for block, triples in zip(pieces, found, strict=True):

@@ -199,8 +199,15 @@ class Scheme:
 
     def check(self, data: Examples) -> None:
         """Refuse, before any work, data that this scheme or one nested in it cannot learn from."""
-        for part in self.parts():
-            part.refuse(data)
+        parts = list(self.parts())
+        for_later = {id(each) for part in parts for each in part.parts_behind_steps()}
+        for part in parts:
+            if id(part) not in for_later:
+                part.refuse(data)
+
+    def parts_behind_steps(self) -> Iterator["Scheme"]:
+        """Those that meet other data than this scheme is given. It checks them itself, once it has made that data."""
+        yield from ()
 
     def refuse(self, data: Examples) -> None:
         """Raise an error if this scheme itself does not suit the data."""
@@ -215,7 +222,8 @@ class Scheme:
                 f"Choose from {', '.join(fitting)}, or pass {argument('types', {data.target.name: other})}."
             )
         if not self.accepts.weights and (data.weights != 1).any():
-            raise DataError(f"{self.name} cannot use row weights. Choose another {self.role}, or remove the weights.")
+            remedy = "remove the weights" if data.origins is None else "use undersample in place of balance"
+            raise DataError(f"{self.name} cannot use row weights. Choose another {self.role}, or {remedy}.")
 
 
 def _read(spelling: str) -> tuple[str, dict[str, Any]]:

@@ -34,6 +34,9 @@ class Entry(NamedTuple):
 
 
 SCHEMES = (
+    Entry("step", "impute", ".steps.impute:Impute", ("ReplaceMissingValues",)),
+    Entry("step", "normalise", ".steps.rescale:Normalise", ("Normalize",)),
+    Entry("step", "standardise", ".steps.rescale:Standardise", ("Standardize",)),
     Entry("evaluator", "infogain", ".evaluators.entropy:InfoGain", ("InfoGainAttributeEval",)),
     Entry("evaluator", "gainratio", ".evaluators.entropy:GainRatio", ("GainRatioAttributeEval",)),
     Entry(
@@ -64,7 +67,9 @@ SCHEMES = (
     Entry("classifier", "bagging", ".classifiers.bagging:Bagging"),
     Entry("classifier", "randomforest", ".classifiers.forest:RandomForest"),
     Entry("classifier", "vote", ".classifiers.vote:Vote"),
-    Entry("classifier", "pipeline", ".compose.pipeline:Pipeline", ("AttributeSelectedClassifier",)),
+    Entry(
+        "classifier", "pipeline", ".compose.pipeline:Pipeline", ("AttributeSelectedClassifier", "FilteredClassifier")
+    ),
     Entry("classifier", "tuned", ".compose.tuning:Tuned", ("CVParameterSelection",)),
 )
 

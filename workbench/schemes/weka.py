@@ -57,6 +57,10 @@ def _start(value: str) -> Settings:
     return {"start": [str(i) for span in spans for i in range(span[0], min(span[-1], 10**6) + 1)]}
 
 
+def _columns(value: str) -> Settings:
+    return {} if value == "first-last" else {"columns": _start(value.replace("first", "1"))["start"]}
+
+
 def _neighbour_search(value: str) -> Settings:
     """The exact searches all find the same neighbours."""
     exact = r"\S*(LinearNNSearch|KDTree|BallTree|CoverTree)( -P)?( -A \"\S*EuclideanDistance( -R first-last)?\")?"
@@ -214,6 +218,26 @@ FLAGS: dict[str, dict[str, Flag]] = {
         "S": IDLE,
         "do-not-print": sets(),
     },
+    "FilteredClassifier": {
+        "F": Flag(True, lambda value: {"steps": _filters(value)}),
+        "W": to("classifier"),
+        "S": IDLE,
+        "doNotCheckForModifiedClassAttribute": sets(),
+    },
+    "Discretize": {
+        "R": Flag(True, _columns),
+        "B": to("bins"),
+        "F": sets(method="frequency"),
+        "M": only("-1"),
+        "Y": sets(),
+        "precision": IDLE,
+    },
+    "ReplaceMissingValues": {},
+    "Normalize": {"S": to("scale"), "T": to("start")},
+    "Standardize": {},
+    "ClassBalancer": {"num-intervals": IDLE},
+    "SpreadSubsample": {"M": to("ratio"), "X": only("0"), "S": to("seed")},
+    "SMOTE": {"C": only("0"), "K": to("k"), "P": to("percent"), "S": to("seed")},
     "AttributeSelectedClassifier": {"E": to("evaluator"), "S": to("search"), "W": to("classifier")},
     "CVParameterSelection": {
         "P": Flag(True, lambda value: {"grid": [value]}),
@@ -226,6 +250,7 @@ _INNER = {
     "WrapperSubsetEval": "classifier",
     "Bagging": "base",
     "AttributeSelectedClassifier": "classifier",
+    "FilteredClassifier": "classifier",
     "CVParameterSelection": "base",
 }
 
@@ -245,7 +270,18 @@ def translate(text: str) -> tuple[str, Settings]:
         if _INNER.get(name) not in settings:
             raise UsageError(f"In {name}, the options after -- need a classifier to belong to.")
         settings[_INNER[name]] += " " + shlex.join(inner)
+    if name == "Discretize" and "unsupervised" in path:
+        settings.setdefault("method", "width")
     return name, _completed(name, settings)
+
+
+def _filters(text: str) -> list[str]:
+    """One filter, or those of a MultiFilter in order."""
+    path, *words = shlex.split(text)
+    if path.rpartition(".")[2] != "MultiFilter":
+        return [] if path.endswith("AllFilter") else [text]
+    flags = {"F": Flag(True, lambda value: {"steps": _filters(value)}), "S": IDLE}
+    return list(_settings("MultiFilter", flags, words).get("steps", []))
 
 
 def _class_name(path: str) -> str:
@@ -290,6 +326,12 @@ def _completed(name: str, settings: Settings) -> Settings:
     elif name == "GreedyStepwise":
         top = settings.pop("top", _ANY_NUMBER)
         settings["top"] = top if settings.get("rank") else None
+    elif name == "FilteredClassifier":
+        settings = {"steps": ["discretise"], "evaluator": None} | settings
+    elif name == "SpreadSubsample" and _same(settings.get("ratio", "0"), "0"):
+        raise UsageError("SpreadSubsample drops no row without a spread. Give one, as in -M 1.")
+    elif name == "SMOTE":
+        settings.setdefault("percent", 100)
     elif name == "Vote":
         settings.setdefault("members", ["zeror"])
     elif name == "CVParameterSelection":

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from workbench.data.arrays import Bits, Floats, Ints, Mask, ints
-from workbench.data.dataset import find_column
 from workbench.data.examples import Examples
 from workbench.numerics.transforms import Kept
 from workbench.runtime.errors import UsageError
@@ -103,11 +102,10 @@ class SeededSearch(SubsetSearch):
     def start_in(self, data: Examples) -> Mask | None:
         if self.start is None:
             return None
-        names = data.source.names
-        columns = [find_column(names, reference) for reference in self.start]
-        for column in set(columns) - set(data.columns.tolist()):
-            raise UsageError(f"{self.name}: {names[column]!r} is not a predictor, so it cannot be in the start set.")
-        return np.isin(data.columns, columns)
+        wanted, names = data.names_of(self.start), [each.name for each in data.attributes]
+        if others := wanted - set(names):
+            raise UsageError(f"{self.name}: {min(others)!r} is not a predictor, so it cannot be in the start set.")
+        return np.array([name in wanted for name in names], bool)
 
     def refuse(self, data: Examples) -> None:
         self.start_in(data)
