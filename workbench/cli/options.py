@@ -121,7 +121,7 @@ TUNING = together(
     click.option(
         "--metric",
         metavar="NAME",
-        help="What --tune optimises, --permutations tests and --max-drop guards.  [default: accuracy, or rmse for a numeric class]",
+        help="What the score leads with, and --tune optimises.  [default: accuracy, or rmse for a numeric class]",
     ),
 )
 TEST = together(
