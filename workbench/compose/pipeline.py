@@ -6,12 +6,16 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from workbench.classifiers.base import Classifier, Model
 from workbench.classifiers.transformed import Transformed
+from workbench.compose.decided import Decided
 from workbench.data.arrays import ints
+from workbench.data.classes import find_label, positive_class
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator
+from workbench.numerics.costs import class_shift, cost_matrix, split_cost
+from workbench.numerics.decision import DecisionRule
 from workbench.numerics.transforms import Kept, Transform
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import UsageError
+from workbench.runtime.errors import UsageError, some_of
 from workbench.schemes import registry
 from workbench.schemes.grammar import KEEP_ALL
 from workbench.schemes.options import Accepts, Scheme, option
@@ -28,7 +32,9 @@ Key = TypeVar("Key", bound=Hashable)
 class Pipeline(Classifier):
     """Run any steps, select attributes, then classify, all on the training rows alone.
 
-    This is what --step, -e, -s and -c make together. As a scheme it can be an ensemble's member.
+    This is what --step, -e, -s, -c, --cost and --cutoff make together. As a scheme it can be an ensemble's member,
+    though a vote takes only its probabilities, as it was trained. WEKA's FilteredClassifier has no evaluator.
+    Elkan (2001), The foundations of cost-sensitive learning.
     """
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
@@ -37,9 +43,17 @@ class Pipeline(Classifier):
     evaluator: Evaluator | None = option("cfs", "The evaluator, or none.")
     search: Search | None = option(None, "By default ranker or bestfirst, whichever fits the evaluator.")
     classifier: Classifier = option("j48", "The classifier; also a wrapper's, unless it names its own.")
+    cost: tuple[str, ...] | None = option(None, "Decide by least expected cost: LABEL=X or ACTUAL:PREDICTED=X.")
+    positive: str | None = option(None, "The class that a cutoff and effects speak of; by default the rarer of two.")
+    cutoff: float | None = option(None, "The probability from which it is predicted, whatever the costs.", min=0, max=1)
+    true_shares: bool = option(
+        True, "After resampling, bring the probabilities back to the true class shares.", as_weka=False
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        for text in self.cost or ():
+            split_cost(text)
         if self.evaluator is None:
             if self.search is not None:
                 raise _needs_evaluator("A search")
@@ -50,13 +64,33 @@ class Pipeline(Classifier):
 
     @property
     def served_evaluator(self) -> Evaluator | None:
-        return self.evaluator and self.evaluator.serving(self.classifier)
+        """Set up for the classifier, and for the costs if it can judge by them."""
+        served = self.evaluator and self.evaluator.serving(self.classifier)
+        if served and self.cost and "cost" in served.options() and not vars(served)["cost"]:
+            return served.with_option("cost", self.cost)
+        return served
+
+    @property
+    def baseline(self) -> Classifier:
+        """The best that can be done without attributes: the majority class or the mean, or the cheapest class."""
+        zeror = Classifier.parse("zeror")
+        return Pipeline(evaluator=None, classifier=zeror, cost=self.cost) if self.cost else zeror
 
     @property
     def title(self) -> str:
         """Its parts in order, without a search that goes without saying."""
         search = None if self.evaluator and self.search == _default_search(self.evaluator) else self.search
-        return " ".join(str(part) for part in (*(self.steps or ()), self.evaluator, search, self.classifier) if part)
+        words = [str(part) for part in (*(self.steps or ()), self.evaluator, search, self.classifier) if part]
+        if self.cutoff is not None:
+            words.append(f"(cutoff {self.cutoff:g})")
+        elif self.cost:
+            words.append(f"(cost {', '.join(self.cost)})")
+        return " ".join(words)
+
+    def with_positive(self, data: Examples) -> "Pipeline":
+        """With the positive class settled, so that every fold speaks of the same one."""
+        positive = positive_class(data, self.positive)
+        return self if positive is None else replace(self, positive=data.target.labels[positive])
 
     def limited(self, top: int | None, threshold: float | None) -> "Pipeline":
         """With these limits passed to the search."""
@@ -93,6 +127,15 @@ class Pipeline(Classifier):
                 yield from each.parts() if each else ()
 
     def refuse(self, data: Examples) -> None:
+        for name in ("cost", "positive", "cutoff"):
+            if data.is_regression and getattr(self, name) is not None:
+                raise UsageError(
+                    f"{argument(name)} needs a nominal class, and {data.target.name!r} is numeric. "
+                    f"Leave it out, or pass {argument('types', {data.target.name: 'nominal'})}."
+                )
+        if self.positive is not None:
+            find_label(data.target, self.positive, "positive")
+        self._rule(data, data)
         if not self.steps and (evaluator := self.served_evaluator):
             evaluator.check(data)
 
@@ -104,7 +147,8 @@ class Pipeline(Classifier):
         model = prepared.learner(self.classifier).fit(prepared.train)
         for transform in reversed(prepared.transforms):
             model = Transformed(transform, model)
-        return model
+        rule = self._rule(data, prepared.train)
+        return model if rule.is_plain else Decided(rule, model)
 
     @classmethod
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
@@ -116,8 +160,21 @@ class Pipeline(Classifier):
             for pipeline, found in zip(sharing, made, strict=True):
                 if names is not None:
                     found = replace(found, selected=names, candidates=prepared.candidates.width)
-                predictions[pipeline] = found
+                predictions[pipeline] = replace(found, rule=pipeline._rule(train, prepared.train).around(found.rule))
         return [predictions[variant] for variant in variants]
+
+    def _rule(self, train: Examples, resampled: Examples) -> DecisionRule:
+        needs_true_shares = self.true_shares or self.cost or self.cutoff is not None
+        shift = class_shift(train, resampled) if needs_true_shares else None
+        costs = cost_matrix(self.cost, train.target) if self.cost else None
+        if self.cutoff is None:
+            return DecisionRule(shift, costs)
+        if (positive := positive_class(train, self.positive)) is None:
+            raise UsageError(
+                f"{argument('cutoff')} needs to know which class it is for. "
+                f"Name one of {some_of(train.target.labels)} with {argument('positive')}."
+            )
+        return DecisionRule(shift, costs, positive, self.cutoff)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +191,10 @@ class Prepared:
         for transform in self.transforms:
             data = transform.apply(data)
         return data
+
+    def through_steps(self, data: Examples) -> Examples:
+        """Any rows, with the columns of the `candidates`."""
+        return replace(self, transforms=self.transforms[:-1] if self.selected else self.transforms).apply(data)
 
     def learner(self, classifier: Classifier) -> Classifier:
         """An empty selection predicts as ZeroR."""

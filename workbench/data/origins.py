@@ -28,6 +28,8 @@ class Origins:
     def real(self) -> Ints:
         """The position of each real row, in order. Of its copies, the first stands for it."""
         unmixed = np.flatnonzero(self.parents == self.partners)
+        if not len(unmixed):  # a subsample of made rows alone must still be split somehow
+            unmixed = np.arange(len(self.parents))
         return ints(np.sort(unmixed[np.unique(self.parents[unmixed], return_index=True)[1]]))
 
     def offspring(self, real: Ints) -> Ints:

@@ -30,5 +30,5 @@ class OneRAccuracy(AttributeEvaluator):
             return [test.weights @ (rule.decide(test) == classes) for rule in OneR(bucket=self.bucket).rules(train)]
 
         folds = inner_splitter(data, self.folds, self.seed).splits(data)
-        tested = sum(data.weights[fold.test].sum() for fold in folds)
+        tested = sum(fold.of(data)[1].weights.sum() for fold in folds)
         return np.asarray(100 * np.sum(parallel_map(right, folds, "Scoring attributes"), axis=0) / tested)

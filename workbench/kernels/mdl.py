@@ -8,7 +8,12 @@ from cython.cimports.workbench.kernels.trees.sample import Item
 
 
 def discretise(
-    ranks, columns: cython.const[cython.int][::1], items: Item[::1], classes: int, bins: cython.int[:, ::1]
+    ranks,
+    columns: cython.const[cython.int][::1],
+    items: Item[::1],
+    classes: int,
+    bins: cython.int[:, ::1],
+    as_published: cython.bint = False,
 ) -> list:
     """Fill `bins[column, item]`, from 1, with 0 for missing. Returns the cuts as (column, value below, value above).
 
@@ -35,7 +40,7 @@ def discretise(
             depth: cython.Py_ssize_t = 1 if varies else 0
             first, pending[0] = criterion.first, criterion.last
             while depth:  # intervals are finished from the left; `pending` holds the ends of those still open
-                middle = accepted_cut(criterion, first, pending[depth - 1])
+                middle = accepted_cut(criterion, first, pending[depth - 1], as_published)
                 if middle:
                     pending[depth] = middle
                     depth += 1
@@ -60,7 +65,9 @@ def discretise(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def accepted_cut(criterion: Criterion, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
+def accepted_cut(
+    criterion: Criterion, first: cython.Py_ssize_t, last: cython.Py_ssize_t, as_published: cython.bint
+) -> cython.Py_ssize_t:
     """The first observation after the best cut of an interval, or 0 if no cut is worth its description."""
     criterion.weigh(first, last)
     candidates = criterion.thresholds(first, last)
@@ -81,7 +88,8 @@ def accepted_cut(criterion: Criterion, first: cython.Py_ssize_t, last: cython.Py
     criterion.weigh(middle, last)
     delta += weighted_entropy(criterion)
     gain = impurity - cost
-    return middle if gain > noise and gain > log2(candidates) + delta else 0
+    places: cython.double = max(weight - 1, 1) if as_published else candidates
+    return middle if gain > noise and gain > log2(places) + delta else 0
 
 
 @cython.cfunc

@@ -95,12 +95,13 @@ def _intervals(attribute: Attribute, cuts: Floats) -> tuple[str, ...]:
     return tuple(f"({low}, {high}]" for low, high in pairwise(["-inf", *texts, "inf"]))
 
 
-def discretise(data: Examples) -> Binned:
+def discretise(data: Examples, as_published: bool = False) -> Binned:
+    """A cut must pay for being one of the candidates, as in WEKA's evaluators, or as published, of rows − 1 places."""
     ranks, items = data.ranks, make_items(data.rows, data.classes, data.weights)
     codes = np.empty((data.width, len(data)), np.int32)
     pieces = blocks(data.width, len(data), least=max(5e4, 4 * len(data)))
     found = parallel_map(
-        lambda block: mdl.discretise(ranks, data.columns[block], items, data.outputs, codes[block]),
+        lambda block: mdl.discretise(ranks, data.columns[block], items, data.outputs, codes[block], as_published),
         pieces,
     )
     cuts: dict[int, list[float]] = {}

@@ -83,13 +83,28 @@ def steps_lines(pipeline: Pipeline) -> list[Block]:
     return [f"Steps, on the training rows alone: {', then '.join(map(str, pipeline.steps))}"] if pipeline.steps else []
 
 
+def decision_lines(pipeline: Pipeline) -> list[Block]:
+    lines: list[Block] = []
+    if pipeline.cost:
+        lines.append(f"Costs: {', '.join(pipeline.cost)}; any other mistake costs 1")
+    if pipeline.cutoff is not None:
+        lines.append(f"Cutoff: {pipeline.positive} is predicted from a probability of {pipeline.cutoff:g}")
+    return lines
+
+
 def schemes_json(pipeline: Pipeline) -> dict[str, Any]:
     return parts_json(replace(pipeline, evaluator=pipeline.served_evaluator).to_json())
 
 
 def parts_json(pipeline: dict[str, Any]) -> dict[str, Any]:
     parts = {name: pipeline.get(name) for name in ("evaluator", "search", "classifier")}
-    return {"steps": pipeline["steps"]} | parts if pipeline.get("steps") else parts
+    if pipeline.get("steps"):
+        parts = {"steps": pipeline["steps"]} | parts
+    if pipeline.get("cost"):
+        parts["cost"] = pipeline["cost"]
+    if pipeline.get("cutoff") is not None:
+        parts |= {"positive": pipeline["positive"], "cutoff": pipeline["cutoff"]}
+    return parts
 
 
 def evaluation_json(found: Evaluation, asked: Metric | None = None) -> dict[str, Any]:
@@ -149,13 +164,14 @@ def guard_scores(scored: "Assessment | ForestAnalysis") -> dict[str, Evaluation 
 def summary_table(found: Evaluation, asked: Metric | None = None) -> Table:
     """Every metric."""
     main, apart, intervals = main_metric(found), deviation(found), intervals_of(found, asked)
+    names = [name for name in names_for(found.target) if name != "cost" or found.costs is not None]
     rows: list[Sequence[Cell]] = [
         (
             title_of(name),
             figure(name, Metric.named(name).of(found), apart if name == main else np.nan),
             interval_text(name, intervals[name]) if name in intervals else None,
         )
-        for name in dict.fromkeys([*names_for(found.target), *intervals])
+        for name in dict.fromkeys([*names, *intervals])
     ]
     note = "" if np.isnan(apart) else "± is the standard deviation over the folds."
     return Table("All metrics", ("metric", "value", "95% interval"), rows, note)
@@ -170,6 +186,8 @@ def permutation_lines(assessment: Assessment) -> list[Block]:
 
 
 def baseline_name(found: Evaluation) -> str:
+    if found.costs is not None:
+        return "cheapest class"
     return "majority class" if found.target.has_labels else "mean"
 
 

@@ -34,6 +34,11 @@ class Entry(NamedTuple):
 
 
 SCHEMES = (
+    Entry("step", "balance", ".steps.resample:Balance", ("ClassBalancer",)),
+    Entry("step", "undersample", ".steps.resample:Undersample", ("SpreadSubsample",)),
+    Entry("step", "oversample", ".steps.resample:Oversample"),
+    Entry("step", "smote", ".steps.smote:Smote"),
+    Entry("step", "discretise", ".steps.discretise:Discretise", ("Discretize",)),
     Entry("step", "impute", ".steps.impute:Impute", ("ReplaceMissingValues",)),
     Entry("step", "normalise", ".steps.rescale:Normalise", ("Normalize",)),
     Entry("step", "standardise", ".steps.rescale:Standardise", ("Standardize",)),

@@ -13,7 +13,7 @@ TAGS = {
     "bins": "numerics.discretise:Bins",
     "filled": "steps.impute:Filled",
     "rescaled": "steps.rescale:Rescaled",
-    "decided": "compose.costs:Decided",
+    "decided": "compose.decided:Decided",
     "decision": "numerics.decision:DecisionRule",
     "projection": "evaluators.pca:Projection",
     "transformed": "classifiers.transformed:Transformed",

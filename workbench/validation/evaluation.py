@@ -8,6 +8,7 @@ import numpy as np
 from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
+from workbench.numerics.decision import MOST_PROBABLE, DecisionRule
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.memory import require_memory
@@ -39,6 +40,7 @@ class Prediction:
     candidates: int = 0
     chosen: object = None
     """The scheme that a search among schemes picked."""
+    rule: DecisionRule = MOST_PROBABLE
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +72,14 @@ class Evaluation:
     ranked: Floats | None = None
     """What the ROC and PRC areas rank the rows by, where that is not `predicted`."""
     times: Floats | None = None
+    decided: Ints | None = None
+    """The predicted classes, where they need not be the most probable."""
+    costs: Floats | None = None
+    """`[actual, predicted]`; by default every mistake costs 1."""
 
     @staticmethod
-    def of(predicted: Floats, train: Examples, test: Examples) -> "Evaluation":
-        return Evaluation.of_each([Prediction(predicted)], train, test)[0]
+    def of(outputs: Floats, train: Examples, test: Examples, rule: DecisionRule = MOST_PROBABLE) -> "Evaluation":
+        return Evaluation.of_each([Prediction(outputs, rule=rule)], train, test)[0]
 
     @staticmethod
     def of_each(predictions: Sequence[Prediction], train: Examples, test: Examples) -> list["Evaluation"]:
@@ -86,7 +92,7 @@ class Evaluation:
                 *truth,
                 each.outputs,
                 times=test.times,
-            )
+            ).under(each.rule)
             for each in predictions
         ]
 
@@ -97,7 +103,17 @@ class Evaluation:
             arrays["times"] = np.concatenate([part.times for part in parts if part.times is not None])
         if any(part.ranked is not None for part in parts):
             arrays["ranked"] = np.concatenate([part.ranking_scores for part in parts])
-        return Evaluation(parts[0].target, tuple(fold for part in parts for fold in part.folds), **arrays)
+        if any(part.decided is not None for part in parts):
+            arrays["decided"] = np.concatenate([part.decisions for part in parts])
+        folds = tuple(fold for part in parts for fold in part.folds)
+        return Evaluation(parts[0].target, folds, **arrays, costs=parts[0].costs)
+
+    def under(self, rule: DecisionRule) -> "Evaluation":
+        """From one whose `predicted` are a model's outputs."""
+        if rule.is_plain:
+            return self
+        outputs = self.predicted
+        return replace(self, predicted=rule.probabilities(outputs), decided=rule.decide(outputs), costs=rule.costs)
 
     def in_repeat(self, repeat: int) -> "Evaluation":
         return replace(self, folds=tuple(replace(fold, repeat=repeat) for fold in self.folds)) if repeat else self
@@ -108,13 +124,14 @@ class Evaluation:
         if not any(extra):
             return self
         folds = tuple(replace(fold, prior=np.pad(fold.prior, extra)) for fold in self.folds)
-        return replace(self, target=target, folds=folds, predicted=np.pad(self.predicted, ((0, 0), extra)))
+        costs = None if self.costs is None else np.pad(self.costs, extra, constant_values=1)
+        return replace(self, target=target, folds=folds, predicted=np.pad(self.predicted, ((0, 0), extra)), costs=costs)
 
     def by_fold(self) -> list["Evaluation"]:
         parts, start = [], 0
         for fold in self.folds:
             own = slice(start, start + fold.tested)
-            parts.append(Evaluation(self.target, (fold,), **{name: getattr(self, name)[own] for name in _BY_ROW}))
+            parts.append(self._part((fold,), own))
             start = own.stop
         return parts
 
@@ -122,7 +139,12 @@ class Evaluation:
         sizes = np.add.reduceat(kept, np.cumsum([0, *(fold.tested for fold in self.folds[:-1])]), dtype=np.intp)
         folds = tuple(replace(fold, tested=size) for fold, size in zip(self.folds, sizes.tolist(), strict=True))
         ranked = None if self.ranked is None else self.ranked[kept]
-        return Evaluation(self.target, folds, **{name: getattr(self, name)[kept] for name in _BY_ROW}, ranked=ranked)
+        return replace(self._part(folds, kept), ranked=ranked)
+
+    def _part(self, folds: tuple[FoldRecord, ...], rows: Mask | slice) -> "Evaluation":
+        arrays = {name: getattr(self, name)[rows] for name in _BY_ROW}
+        decided = None if self.decided is None else self.decided[rows]
+        return Evaluation(self.target, folds, **arrays, decided=decided, costs=self.costs)
 
     @property
     def repeats(self) -> int:
@@ -142,7 +164,7 @@ class Evaluation:
 
     @cached
     def decisions(self) -> Ints:
-        return ints(self.predicted.argmax(axis=1))
+        return ints(self.predicted.argmax(axis=1)) if self.decided is None else self.decided
 
     @cached
     def total(self) -> float:
@@ -171,6 +193,17 @@ class Evaluation:
     @property
     def accuracy(self) -> float:
         return float(self.hits.sum() / self.support.sum())
+
+    @property
+    def row_costs(self) -> Floats:
+        if self.costs is None:
+            return np.asarray(self.classes != self.decisions, float)
+        return self.costs[self.classes, self.decisions]
+
+    @property
+    def cost(self) -> float:
+        """Per row."""
+        return float(self.row_costs @ self.weights / self.total)
 
     @property
     def kappa(self) -> float:

@@ -8,7 +8,7 @@ from workbench.validation.evaluation import Evaluation
 
 RELATIVE_ERRORS = ("relative_absolute_error", "root_relative_squared_error")
 ERRORS = ("mae", "rmse", *RELATIVE_ERRORS)
-LOSSES = ("log_loss", *ERRORS)
+LOSSES = ("cost", "log_loss", *ERRORS)
 NOMINAL = ("accuracy", "kappa", "macro_f1", "balanced_accuracy", "auc", *LOSSES)
 NUMERIC = ("correlation", *ERRORS)
 PER_CLASS = ("precision", "recall", "f1", "mcc", "roc_area", "prc_area")
@@ -46,6 +46,10 @@ class Metric:
             raise UsageError(f"There is no metric {text!r}.{did_you_mean(name, known)} {_choices(None)}")
         return Metric(name, label if colon else None)
 
+    def for_class(self, positive: str | None) -> "Metric":
+        """A per-class figure that names no class speaks of the positive one, if there is one."""
+        return Metric(self.name, positive) if self.name in PER_CLASS and self.label is None else self
+
     def __str__(self) -> str:
         return self.name if self.label is None else f"{self.name}:{self.label}"
 
@@ -58,7 +62,7 @@ class Metric:
         """Whether it has no unit, so that people may think of it as a percentage."""
         if self.name in ("mae", "rmse"):
             return target.has_labels
-        return self.name != "log_loss"
+        return self.name not in ("cost", "log_loss")
 
     @property
     def sign(self) -> int:
@@ -73,6 +77,13 @@ class Metric:
         if self.label is None:
             return evaluation.weighted(figure)
         return float(figure[evaluation.target.labels.index(self.label)])
+
+
+def metric_for(text: str | None, positive: str | None, has_costs: bool) -> str | None:
+    """The metric that a command is judged by: where costs are given, by default their mean."""
+    if text is None:
+        return "cost" if has_costs else None
+    return str(Metric.named(text).for_class(positive))
 
 
 def names_for(target: Attribute) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from typing import Protocol
 from workbench.data.arrays import Ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
+from workbench.numerics.costs import real_rows
 from workbench.runtime.errors import counted
 from workbench.validation import folds
 from workbench.validation.folds import Fold
@@ -65,7 +66,7 @@ class CrossValidation(Shuffling):
 
     def deals(self, data: Examples) -> Iterator[list[Fold]]:
         """One cross-validation after another, from one generator."""
-        return folds.shuffled(data, self.folds, self.seed)
+        return (_with_offspring(deal, data) for deal in folds.shuffled(real_rows(data), self.folds, self.seed))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,9 +93,11 @@ class ForwardInTime(Splitter):
         return f"training on the earliest {self.percent:g}% of the rows"
 
     def splits(self, data: Examples) -> list[Fold]:
-        if self.percent is not None:
-            return folds.forward(data, [self.percent / 100])
-        return folds.forward(data, [stretch / (self.folds + 1) for stretch in range(1, self.folds + 1)])
+        if self.percent is None:
+            shares = [stretch / (self.folds + 1) for stretch in range(1, self.folds + 1)]
+        else:
+            shares = [self.percent / 100]
+        return _with_offspring(folds.forward(real_rows(data), shares), data)
 
     def deals(self, data: Examples) -> Iterator[list[Fold]]:
         return itertools.repeat(self.splits(data))
@@ -124,6 +127,19 @@ class TestSet(Splitter):
         return replace(self, examples=self.examples.keep(predictors))
 
 
+class _TestedAtTrueShares(Fold):
+    def of(self, data: Examples) -> tuple[Examples, Examples]:
+        return data.take(self.train), real_rows(data.take(self.test))
+
+
+def _with_offspring(of_real_rows: list[Fold], data: Examples) -> list[Fold]:
+    """After resampling, only real rows are tested, and never on anything that was made from them."""
+    if data.origins is None:
+        return of_real_rows
+    real = data.origins.real()
+    return [_TestedAtTrueShares(data.origins.offspring(real[fold.train]), real[fold.test]) for fold in of_real_rows]
+
+
 def inner_splitter(data: Examples, count: int, seed: int) -> CrossValidation | ForwardInTime:
     """How a scheme tests itself on its training rows: forward if they have an order in time and span enough of it."""
     if data.times is not None and count > 1 and (forward := ForwardInTime(folds=count)).splits(data):
@@ -132,7 +148,13 @@ def inner_splitter(data: Examples, count: int, seed: int) -> CrossValidation | F
 
 
 def hold_out(data: Examples, parts: int, seed: int) -> Fold:
-    """Sets one of so many parts of the training rows aside: the latest, if they have an order in time."""
+    """Sets one of so many parts of the training rows aside: the latest, if they have an order in time.
+
+    It is for pruning, which is part of training, so both sides of resampled rows keep the class shares as they are.
+    """
+    if data.origins:
+        real, fold = data.origins.real(), hold_out(real_rows(data), parts, seed)
+        return Fold(data.origins.offspring(real[fold.train]), data.origins.offspring(real[fold.test]))
     if data.times is not None and (latest := folds.forward(data, [1 - 1 / parts])):
         return latest[0]
     return next(folds.shuffled(data, parts, seed))[0]

@@ -6,11 +6,15 @@ import numpy as np
 
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.zeror import ZeroR
+from workbench.compose.pipeline import Pipeline
 from workbench.data.arrays import ints
 from workbench.problem.problem import Problem
+from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError, some_of
-from workbench.runtime.notices import Notice
+from workbench.runtime.notices import Note, Notice
+from workbench.schemes.options import Scheme
+from workbench.steps.base import RowStep
 from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.intervals import Interval, gain_interval, intervals_of
@@ -19,6 +23,8 @@ from workbench.validation.stability import stability_index
 from workbench.workflows.experiment import Experiment
 from workbench.workflows.gates import Gate
 
+_FEWEST_MISSED = 5  # rows of a class; with fewer, missing most of them says little
+
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
@@ -26,7 +32,7 @@ class Assessment:
     evaluation: Evaluation = field(repr=False)
     """The held-out predictions of every fold and repeat, pooled."""
     baseline: Evaluation = field(repr=False)
-    """Of the majority class, or the mean."""
+    """Of the majority class or the mean; under costs, of the cheapest class."""
     all_attributes: Evaluation | None = field(repr=False)
     """Of the same classifier without the selection."""
     plain_folds: Evaluation | None = field(repr=False)
@@ -55,7 +61,26 @@ class Assessment:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return (*self.experiment.notices, *self._never_predicted())
+        return (*self.experiment.notices, *self._never_predicted(), *self._mostly_missed())
+
+    def _mostly_missed(self) -> list[Notice]:
+        """Of the class with most rows missed, among those with under half their equal share. Silent once remedied."""
+        found, scheme = self.evaluation, self.experiment.scheme
+        if not found.target.labels or isinstance(self.experiment.pipeline.classifier, ZeroR):
+            return []
+        shares = found.support / found.total
+        is_rare = (shares < 0.5 / np.count_nonzero(shares)) & (found.support >= _FEWEST_MISSED * found.repeats)
+        missed = np.where(is_rare & (found.hits < found.support / 2), found.support - found.hits, 0)
+        if not missed.any() or any(map(_is_remedy, scheme.parts())):
+            return []
+        worst = int(missed.argmax())
+        label, cost = found.target.labels[worst], max(2, round(shares.max() / shares[worst]))
+        message = (
+            f"{label!r} is rare ({shares[worst]:.1%} of the rows), and {1 - found.recall[worst]:.0%} of it is missed. "
+            f"To find more, say what a miss costs, as in {argument('cost', {label: cost})}, set {argument('cutoff')}, "
+            f"or even out the classes with {argument('steps', ['balance'])}."
+        )
+        return [Note("rare-class", message)]
 
     def _never_predicted(self) -> list[Notice]:
         found, labels = self.evaluation, self.evaluation.target.labels
@@ -71,7 +96,9 @@ def assess(experiment: Experiment, scheme: Classifier, unselected: Classifier | 
     """`scheme` is the experiment's, or stands in for it."""
     problem, splitter, fair_areas = experiment.problem, experiment.splitter, not experiment.as_weka
     assert splitter
-    learners = [scheme, ZeroR()] if unselected is None else [scheme, ZeroR(), unselected]
+    learners = [scheme, experiment.pipeline.baseline]
+    if unselected:
+        learners.append(unselected)
     evaluation, baseline, *others = evaluate(learners, problem.examples, splitter, "Testing", fair_areas)
     plain_folds = without_suspects = permutation = None
     if not experiment.test_file and (plain := problem.on_plain_folds()):
@@ -87,6 +114,12 @@ def assess(experiment: Experiment, scheme: Classifier, unselected: Classifier | 
         permutation = permutation_test(experiment.scheme, problem.examples, splitter, metric, score, count, seed)
     all_attributes = others[0] if others else None
     return Assessment(experiment, evaluation, baseline, all_attributes, plain_folds, without_suspects, permutation)
+
+
+def _is_remedy(scheme: Scheme) -> bool:
+    if isinstance(scheme, Pipeline):
+        return bool(scheme.cost) or scheme.cutoff is not None
+    return isinstance(scheme, RowStep)
 
 
 def _suits(scheme: Classifier, problem: Problem) -> bool:

@@ -9,13 +9,14 @@ from workbench.compose.pipeline import Pipeline
 from workbench.compose.tuning import Tuned, Tuning
 from workbench.data.examples import Examples
 from workbench.files.tables import Data, row_names
+from workbench.numerics.costs import Costs, cost_texts
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
 from workbench.steps.base import Step
-from workbench.validation.metrics import Metric
+from workbench.validation.metrics import Metric, metric_for
 from workbench.validation.splitters import Splitter
 from workbench.workflows.gates import Baseline, Gate, bounds
 from workbench.workflows.resampling import DEFAULT_FOLDS, Resampling, fold_rules, optimism
@@ -30,6 +31,9 @@ class ExperimentOptions(DataOptions, total=False):
     steps: Sequence[str | Step]
     top: int | None
     threshold: float | None
+    cost: Costs
+    positive: str | None
+    cutoff: float | None
     tune: Sequence[str]
     metric: str | None
     folds: int
@@ -87,6 +91,7 @@ class Experiment:
             "test": test and test.class_checksum,
             "test_columns": test and test.column_checksums,
             **follow,
+            "cost": sorted(self.pipeline.cost) if self.pipeline.cost else None,
             "class": target.name,
             "labels": sorted(target.labels) if target.has_labels else None,
         }
@@ -115,6 +120,9 @@ def plan(
     steps: Sequence[str | Step] = (),
     top: int | None = None,
     threshold: float | None = None,
+    cost: Costs = (),
+    positive: str | None = None,
+    cutoff: float | None = None,
     tune: Sequence[str] = (),
     metric: str | None = None,
     folds: int = DEFAULT_FOLDS,
@@ -132,7 +140,8 @@ def plan(
 ) -> Experiment:
     """`schemes` are a pipeline's evaluator, search and classifier. `fallback` gives a classifier that is None."""
     needs_score = {"tune": tune, "test": test is not None, "split": split, "minima": minima, "maxima": maxima}
-    for keyword, is_given in (needs_score | {"baseline": baseline, "permutations": permutations}).items():
+    needs_score |= {"baseline": baseline, "permutations": permutations, "cost": cost, "cutoff": cutoff is not None}
+    for keyword, is_given in needs_score.items():
         if is_given and not is_scored:
             raise UsageError(
                 f"{argument(keyword)} needs a score. Add a classifier, as in {argument('classifier', 'nb')}."
@@ -144,6 +153,9 @@ def plan(
     resampling, earlier = Resampling(folds, repeats, seed, split), Baseline.read(baseline) if baseline else None
     parts = {name: each for name, each in schemes.items() if name != "classifier" or each is not None}
     pipeline = Pipeline(steps=tuple(listed(steps)) or None, **parts).limited(top, threshold)
+    pipeline = replace(pipeline, cost=cost_texts(cost), positive=positive, cutoff=cutoff)
+    positive = pipeline.positive  # as text, even if a number was given
+    metric = metric_for(metric, positive, bool(cost))
     if as_weka:
         options["plain_folds"] = True
     problem = prepare(data, **options)
@@ -151,16 +163,18 @@ def plan(
         pipeline = replace(pipeline, classifier=fallback(problem.examples))
     if as_weka:
         pipeline = pipeline.as_weka()
-    scheme = _tuned(pipeline, listed(tune), metric, as_weka, {"top": top, "threshold": threshold})
+    pipeline = pipeline.with_positive(problem.learnable)
+    given = {("search", "top"): top, ("search", "threshold"): threshold, ("cutoff",): cutoff}
+    scheme = _tuned(pipeline, listed(tune), metric, as_weka, given)
     scheme.check(problem.learnable)
     target = problem.examples.target
     experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka, permutations)
     if not is_scored:
         return experiment
     experiment = _with_splitter(experiment) if test is None else _with_test_file(experiment, test)
-    gates, notices = bounds(listed(minima), listed(maxima), target), experiment.notices
+    gates, notices = bounds(listed(minima), listed(maxima), target, positive), experiment.notices
     if earlier:
-        gates += earlier.gates(listed(drops), experiment.metric, experiment.setup, problem)
+        gates += earlier.gates(listed(drops), experiment.metric, experiment.setup, problem, positive)
         notices += earlier.doubts(len(problem.data))
     return replace(experiment, gates=tuple(gates), notices=notices)
 
@@ -171,14 +185,22 @@ def listed(given: Any) -> Sequence[Any]:
 
 
 def _tuned(
-    pipeline: Pipeline, grid: Sequence[str], metric: str | None, as_weka: bool, limits: dict[str, object]
+    pipeline: Pipeline,
+    grid: Sequence[str],
+    metric: str | None,
+    as_weka: bool,
+    given: dict[tuple[str, ...], float | None],
 ) -> Pipeline | Tuned:
     if not grid:
         return pipeline
     tuned = Tuned(base=pipeline, grid=tuple(grid), metric=metric, like_weka=as_weka)
-    for name, limit in limits.items():
-        if limit is not None and tuned.tunes("search", name):
-            raise UsageError(f"{argument(name, limit)} is also tuned. Give it one way.")
+    for path, value in given.items():
+        if value is not None and tuned.tunes(*path):
+            raise UsageError(f"{argument(path[-1], value)} is also tuned. Give it one way.")
+    if tuned.tunes("cost"):
+        raise UsageError(
+            f"Costs are facts of the problem, and cannot be tuned. Try {argument('tune', 'cutoff=0.1..0.9:0.1')}."
+        )
     return tuned
 
 

@@ -32,7 +32,7 @@ class Gate:
         return (margin if self.is_minimum else -margin) >= -1e-12 * abs(self.bound)
 
 
-def bounds(minima: Sequence[str], maxima: Sequence[str], target: Attribute) -> list[Gate]:
+def bounds(minima: Sequence[str], maxima: Sequence[str], target: Attribute, positive: str | None = None) -> list[Gate]:
     """Each is spelt METRIC=NUMBER."""
     gates = []
     for keyword, texts in (("minima", minima), ("maxima", maxima)):
@@ -40,7 +40,7 @@ def bounds(minima: Sequence[str], maxima: Sequence[str], target: Attribute) -> l
             metric, bound = _parse(text, keyword, target)
             if bound > (_LARGEST_RELATIVE_ERROR if metric.name in RELATIVE_ERRORS else 1):
                 _refuse_percentage(metric, bound, target)
-            gates.append(Gate(metric, bound, is_minimum=keyword == "minima"))
+            gates.append(Gate(metric.for_class(positive), bound, is_minimum=keyword == "minima"))
     return gates
 
 
@@ -67,7 +67,9 @@ class Baseline:
                 f"{path} is not a report with an evaluation. `wb classify -o FILE.json` makes one."
             ) from None
 
-    def gates(self, drops: Sequence[str], metric: Metric, setup: Mapping[str, Any], problem: Problem) -> list[Gate]:
+    def gates(
+        self, drops: Sequence[str], metric: Metric, setup: Mapping[str, Any], problem: Problem, positive: str | None
+    ) -> list[Gate]:
         """Each drop is NUMBER, for `metric`, or METRIC=NUMBER. For an error, a drop is a rise."""
         if changes := list(self._changes(setup)):
             advice = "Evaluate both alike."
@@ -77,6 +79,7 @@ class Baseline:
         gates, target = [], problem.examples.target
         for text in drops or ["0"]:
             guarded, drop = _parse(str(text), "drops", target, metric)
+            guarded = guarded.for_class(positive)
             if drop >= 1:
                 _refuse_percentage(guarded, drop, target)
             before = self._figure(guarded)

@@ -12,6 +12,7 @@ from workbench.compose.pipeline import Pipeline, default_classifier
 from workbench.evaluators.base import Evaluator
 from workbench.files.source import stem
 from workbench.files.tables import Data
+from workbench.numerics.costs import Costs, cost_texts
 from workbench.problem.problem import DataOptions, prepare
 from workbench.runtime import threads
 from workbench.runtime.arguments import argument
@@ -21,7 +22,7 @@ from workbench.runtime.notices import Notice
 from workbench.searches.base import Search
 from workbench.steps.base import Step
 from workbench.validation.evaluation import FEWEST_IN_FOLD
-from workbench.validation.metrics import Metric
+from workbench.validation.metrics import Metric, metric_for
 from workbench.validation.significance import corrected_t_test, holm, ranks, spread
 from workbench.workflows.compare.cache import Cache
 from workbench.workflows.compare.schedule import score_all
@@ -87,6 +88,9 @@ def compare(
     steps: Sequence[str | Step] = (),
     top: int | None = None,
     threshold: float | None = None,
+    cost: Costs = (),
+    positive: str | None = None,
+    cutoff: float | None = None,
     metric: str | None = None,
     baseline: str | int = 1,
     alpha: float = 0.05,
@@ -107,9 +111,9 @@ def compare(
     resampling, store = Resampling(folds, repeats, seed, split), None if cache is None else Cache(cache)
     if as_weka:
         options["plain_folds"] = True
-    if metric:
-        Metric.named(metric)
     selections = _selections(listed(steps), listed(evaluators) or [None], listed(searches), top, threshold)
+    selections = [replace(each, cost=cost_texts(cost), positive=positive, cutoff=cutoff) for each in selections]
+    metric = metric_for(metric or None, selections[0].positive, bool(cost))
 
     def pipelines(fallback: str | Classifier) -> list[Pipeline]:
         learners = listed(classifiers) or [fallback]
@@ -127,6 +131,9 @@ def compare(
                 problem = prepare(source, **options)
                 splitter, said = resampling.splitter_for(problem)
                 benchmark = Benchmark(problem.examples, splitter, Metric.parse(metric, problem.examples.target))
+                tried = pipelines(default_classifier(problem.examples))
+                if cutoff is not None:
+                    tried = [each.with_positive(problem.learnable) for each in tried]
             except WorkbenchError as error:
                 benchmarks.append(str(error))
                 continue
@@ -137,9 +144,7 @@ def compare(
                 for key, each in variants.items()
                 if each
             }
-            wanted |= dict.fromkeys(
-                [benchmark, *beside[benchmark].values()], pipelines(default_classifier(problem.examples))
-            )
+            wanted |= dict.fromkeys([benchmark, *beside[benchmark].values()], tried)
             notices += [_about(name, each) for each in (*problem.notices, *optimism(problem), *said)]
         scored = score_all(wanted, store, scheduler)
     table = []

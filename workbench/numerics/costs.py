@@ -1,18 +1,15 @@
-"""What mistakes cost, and a model that decides by that, by a cutoff, or after resampling."""
+"""What mistakes cost, and the true class shares at which they are counted."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.classifiers.base import Model
-from workbench.data.arrays import Floats, Ints, Mask, ratio
+from workbench.data.arrays import Floats, ratio
 from workbench.data.classes import find_label
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import Listing
-from workbench.numerics.decision import DecisionRule
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
 
@@ -68,45 +65,15 @@ def _labels_in(key: str, target: Attribute) -> tuple[int, ...]:
 
 def class_shift(real: Examples, resampled: Examples) -> Floats | None:
     """Each class's true share over its share after resampling; None if no row was touched."""
-    if real.is_regression or resampled.origins is real.origins:
+    if resampled.origins is real.origins:
         return None
     before, after = real.class_weights(), resampled.class_weights()
-    return ratio(before / before.sum(), after / after.sum(), 1)
+    return np.where(before > 0, ratio(before / before.sum(), after / after.sum(), 1), 1)
 
 
-@dataclass(frozen=True, eq=False)
-class Decided(Model):
-    """A model with a rule for its outputs."""
-
-    rule: DecisionRule
-    model: Model
-
-    @property
-    def decision_rule(self) -> DecisionRule:
-        return self.rule.around(self.model.decision_rule)
-
-    def predict(self, data: Examples) -> Floats:
-        return self.model.predict(data)
-
-    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
-        rule, labels, listings = self.rule, target.labels, self.model.describe(attributes, target)
-        if rule.shift is not None:
-            title = "Trained on resampled rows: these factors bring the probabilities back to the true class shares"
-            listings.append(Listing(title, ("class", "factor"), list(zip(labels, rule.shift.tolist(), strict=True))))
-        if rule.cutoff is not None:
-            text = f"{labels[rule.positive]} is predicted from a probability of {rule.cutoff:g}."
-            listings.append(Listing("Cutoff", (), [(text,)]))
-        elif rule.costs is not None:
-            rows = [(label, *row) for label, row in zip(labels, rule.costs.tolist(), strict=True)]
-            listings.append(Listing("Costs (rows: actual, columns: predicted)", ("", *labels), rows))
-        return listings
-
-    def graphviz(self, attributes: Sequence[Attribute], target: Attribute) -> str | None:
-        return self.model.graphviz(attributes, target)
-
-    def verify(self, arities: Ints, outputs: int) -> None:
-        self.rule.verify(outputs)
-        self.model.verify(arities, outputs)
-
-    def uses(self, width: int) -> Mask:
-        return self.model.uses(width)
+def real_rows(data: Examples) -> Examples:
+    """Each real row once, weighted to the true class shares."""
+    if data.origins is None:
+        return data
+    real = data.origins.real()
+    return replace(data.take(real, data.weights[real] / data.origins.inflation[real]), origins=None)

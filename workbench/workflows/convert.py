@@ -1,0 +1,113 @@
+"""Write a table again, perhaps through steps."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+
+from workbench.data.arrays import Ints, ints
+from workbench.data.dataset import Dataset, find_column
+from workbench.data.examples import Examples
+from workbench.files.options import ReadOptions
+from workbench.files.tables import Data, FileOptions, open_table, require_finite
+from workbench.files.writing import format_of, left_behind, write
+from workbench.problem.problem import REDUCED
+from workbench.problem.target import Default, TargetOption, find_target, read_target
+from workbench.runtime import threads
+from workbench.runtime.arguments import argument, flag_words
+from workbench.runtime.errors import DataError, UsageError, counted
+from workbench.runtime.files import PathLike
+from workbench.runtime.notices import Note, Notice
+from workbench.steps.base import ColumnStep, Step
+
+
+def convert(
+    data: Data,
+    destination: PathLike,
+    *,
+    steps: Sequence[str | Step] = (),
+    target: TargetOption = Default.TARGET,
+    ignore: Sequence[str | int] = (),
+    jobs: int | None = None,
+    **options: Unpack[FileOptions],
+) -> Dataset:
+    """Write a table in the format of `destination`, after any steps, and return what was written.
+
+    The steps leave the class and the columns in `ignore` as they are.
+    """
+    format_of(destination)
+    schemes = [Step.parse(each) for each in ([steps] if isinstance(steps, str | Step) else steps)]
+    if ignore and not schemes:
+        raise UsageError(f"{argument('ignore')} keeps a column from the steps, and there are none. Leave it out.")
+    with threads.using(jobs):
+        if schemes:
+            reading = ReadOptions(**options, verbatim=tuple(ignore))
+            table = _through_steps(data, reading, schemes, target)
+        else:
+            table = open_table(data, ReadOptions(**options, lossless=True))
+        write(table, destination)
+    return replace(table, notices=(*table.notices, *left_behind(table, destination)))
+
+
+def _through_steps(source: Data, reading: ReadOptions, steps: list[Step], target: TargetOption) -> Dataset:
+    table = open_table(source, reading)
+    column = find_target(table, target)
+    untouched = {find_column(table.names, each) for each in reading.verbatim}
+    if column is not None:
+        untouched.add(column)
+    predictors = [each for each in range(len(table.attributes)) if each not in untouched]
+    require_finite(table, predictors, table.name)
+    attribute, y, class_notices = read_target(table, column, column in reading.wanted(table.names))
+    data = Examples(table, ints(predictors), ints(np.arange(len(table))), attribute, y, table.weights)
+    saw_class = [step.name for step in steps if step.sees_class(data)]
+    if saw_class and column is None:
+        raise UsageError(f"{saw_class[0]} needs a class. Name its column with {argument('target')}.")
+    data, rows = _run(steps, data)
+    result = _assembled(table, sorted(untouched), data, rows)
+    notices = [*table.notices, *(class_notices if saw_class else ())]
+    if data.origins is not None and (dropped := int((np.isnan(y) | (table.weights == 0)).sum())):
+        notices.append(Notice("unlabelled", f"Left out {counted(dropped, 'row')} with no class or no weight."))
+    if not saw_class:
+        return replace(result, notices=tuple(notices))
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) and source != "-" else "DATA"
+    words = ["wb", "classify", path, *flag_words("target", attribute.name), *reading.flags()]
+    words += flag_words("ignore", reading.verbatim) + flag_words("steps", steps)
+    command = shlex.join(words).replace("\n", " ")
+    said = f"{saw_class[0]} saw the class, so a score on the new file would be optimistic."
+    notices.append(Note("optimistic", f"{said} For an honest one, run: {command}"))
+    # If the file was already marked, the first change is the one to answer for.
+    comments = table.comments if REDUCED in table.comments else (*table.comments, REDUCED, command)
+    return replace(result, comments=comments, notices=tuple(notices))
+
+
+def _run(steps: list[Step], data: Examples) -> tuple[Examples, Ints]:
+    """The rows after the steps, and for each the row of the table that it came from."""
+    real = data.rows
+    for step in steps:
+        train = data.usable() if step.sees_class(data) else data.take(data.weights > 0)
+        if not len(train):
+            raise DataError(f"{data.source.name} has no rows for {step.name} to learn from.")
+        step.check(train)
+        if isinstance(step, ColumnStep):
+            data = step.fit(train).apply(data)
+        else:
+            real = real if data.origins else real[data.is_usable]
+            data, _ = step.run(train)
+    return data, real if data.origins is None else real[data.origins.parents]
+
+
+def _assembled(table: Dataset, untouched: list[int], data: Examples, rows: Ints) -> Dataset:
+    """The columns keep their order. New ones go at the end, but before a last column that stayed as it was."""
+    attributes = [*data.attributes, *(table.attributes[each] for each in untouched)]
+    if len({each.name for each in attributes}) < len(attributes):
+        raise UsageError("A new attribute would have the name of another column. Rename that column.")
+    values = np.vstack([data.matrix(), table.keep(untouched).values[:, rows]])
+    places = {name: float(place) for place, name in enumerate(table.names)}
+    place_of_new = len(places) - 1.5 if len(places) - 1 in untouched else len(places)
+    order = np.argsort([places.get(each.name, place_of_new) for each in attributes], kind="stable")
+    return replace(
+        table, attributes=tuple(attributes[each] for each in order), values=values[order], weights=data.weights
+    )
