@@ -85,7 +85,7 @@ def test_a_second_file_is_matched_by_name_and_label(saved):
     second = saved("kind;spare;code;size\n1.0;a;01;1,5\n1;b;01;2,5\n", "test.csv")
     result = workbench.classify(saved(TRAIN), "j48", keep="code", test=second)
     assert len(result.evaluation.rows) == 2
-    assert result.model.predict(second).predicted == ["1", "1"]
+    assert result.model.predict(second).predicted == [1, 1]
 
 
 def test_an_unseen_label_is_missing_and_named_once(saved):

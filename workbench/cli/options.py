@@ -85,7 +85,10 @@ ROLES = together(
         help="The class: a name, a position from 1, first or last.  [default: the last column]",
     ),
     click.option(
-        "--ignore", metavar="COLUMN", multiple=True, help="Columns to leave out; repeat it, or join them by commas."
+        "--ignore",
+        metavar="COLUMN",
+        multiple=True,
+        help="Columns to leave out: names, ranges (2-5) or patterns ('q1_*').",
     ),
     ID,
     click.option("--group", metavar="COLUMN", help="Keep the rows that share this column's value within one fold."),

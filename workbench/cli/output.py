@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 class Output:
     def __init__(self, format: str, files: Sequence[str], whole: bool, plot: str | None = None) -> None:
         self.format, self.whole, self.plot = format, whole, plot
+        self.joined: str | None = None
+        """The file of --join, which any command may read."""
         self.files = [(path, format_of(path)) for path in files]
         if self.plot:
             from workbench.report.render.pictures import picture_format
@@ -29,7 +31,7 @@ class Output:
     def check(self, reads: Sequence[str | None] = (), writes: Sequence[str | None] = ()) -> None:
         """`writes` are the command's other files."""
         outputs = [*(path for path, _ in self.files), self.plot, *writes]
-        inputs = ["/dev/stdin" if path == "-" else path for path in reads if path]
+        inputs = ["/dev/stdin" if path == "-" else path for path in (*reads, self.joined) if path]
         check_outputs([path for path in outputs if path is not None], inputs)
 
     def emit(self, report: Report) -> None:
@@ -58,7 +60,9 @@ def reporting(default_format: str = "text", plots: bool = False) -> Callable[[An
     def decorate(command: Callable[..., Any]) -> Any:
         @wraps(command)
         def with_output(format: str, files: Sequence[str], whole: bool, plot: str | None = None, **rest: Any) -> Any:
-            return command(output=Output(format, files, whole, plot), **rest)
+            output = Output(format, files, whole, plot)
+            output.joined = rest.get("join")
+            return command(output=output, **rest)
 
         declared = [options.output(default_format), options.PLOT] if plots else [options.output(default_format)]
         return options.together(*declared)(with_output)

@@ -12,7 +12,7 @@ from workbench.data.arrays import Floats, ints
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.examples import Examples
 from workbench.data.stored import MAY_HAVE_GAPS, Listing, Stored, require
-from workbench.data.texts import plain_values, value_texts
+from workbench.data.texts import plain_values, python_values, value_texts
 from workbench.files.options import ReadOptions
 from workbench.files.second_file import examples_like, open_like
 from workbench.files.tables import Data, FileOptions
@@ -37,11 +37,16 @@ class Predictions:
 
     @property
     def predicted(self) -> list[str | float | None]:
-        return predicted_values(self.target, self.outputs)
+        """Classes that were whole numbers or truth values are so again."""
+        return python_values(self.target, _stored_values(self.target, self.outputs))
 
 
 def predicted_values(target: Attribute, outputs: Floats) -> list[str | float | None]:
-    return plain_values(target, outputs.argmax(axis=1).astype(float) if target.has_labels else outputs[:, 0])
+    return plain_values(target, _stored_values(target, outputs))
+
+
+def _stored_values(target: Attribute, outputs: Floats) -> Floats:
+    return outputs.argmax(axis=1).astype(float) if target.has_labels else outputs[:, 0]
 
 
 @dataclass(frozen=True, eq=False)

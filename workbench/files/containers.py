@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -37,6 +38,15 @@ def unpack(path: PathLike, member: str | None) -> Contents:
         if re.match(magic, content):
             return Contents(name, _decompress(content, name, module), taken)
     return Contents(name, content, taken)
+
+
+def is_model_file(path: PathLike) -> bool:
+    if not Path(path).is_file():  # a pipe can be read only once
+        return False
+    with suppress(OSError), Path(path).open("rb") as stream:
+        start = stream.read(40)
+        return start.startswith(ZIP) and start.endswith(b"model.json")  # the name of the archive's first entry
+    return False
 
 
 def check_size(size: int, name: str) -> None:

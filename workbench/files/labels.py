@@ -12,8 +12,8 @@ _GENOTYPE = re.compile(r"(?:([^\W\d_])[/|]?\1[ /]?)+", re.IGNORECASE)
 
 
 def twins(labels: Sequence[str]) -> list[list[str]]:
-    """The groups of labels that differ only in letter case or Unicode form."""
-    folded = [normalize("NFC", label).casefold() for label in labels]
+    """The groups of labels that differ only in letter case, Unicode form or a last full stop."""
+    folded = [_plain_form(label).casefold() for label in labels]
     if len(set(folded)) == len(labels):
         return []
     return [group for group in _grouped(labels, folded).values() if len(group) > 1]
@@ -33,7 +33,7 @@ def stray_spellings(groups: list[list[str]], counts: Mapping[str, int]) -> dict[
         may_merge = not _GENOTYPE.fullmatch(usual) and (has_words or are_rare)
         kept = [usual]
         for other in others:
-            if same := [label for label in kept if normalize("NFC", label) == normalize("NFC", other)]:
+            if same := [label for label in kept if _plain_form(label) == _plain_form(other)]:
                 merged[other] = same[0]
             elif may_merge and (are_rare or _is_plainly_cased(other) or _is_plainly_cased(usual)):
                 merged[other] = usual
@@ -84,7 +84,7 @@ def distinct_names(names: Sequence[str], defaults: Sequence[str] = ()) -> list[s
 
 
 def _plain_form(label: str) -> str:
-    return " ".join(normalize("NFKC", label).split()).removesuffix(".") or label
+    return normalize("NFKC", label).removesuffix(".") or label
 
 
 def _without_case(label: str) -> str:

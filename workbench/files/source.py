@@ -13,6 +13,8 @@ from workbench.runtime.notices import Note, Notice
 TABLE_SUFFIX = r"\.(arff|csv|tsv|tab|xls[xmb]?|ods|parquet|libsvm|svm|data?|txt)"
 PACKED_SUFFIX = r"\.(gz|bz2|xz|zip)"
 
+_WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][\x40-\x7b\x7d-\xff]*+")
+
 
 @dataclass(frozen=True)
 class Source:
@@ -75,18 +77,18 @@ def line_start(text: bytes, lines_above: int) -> int:
 
 
 def _detect(content: bytes) -> str:
+    """Digits and lone signs, such as £, say nothing of a language, so the detector is shown only words."""
     import chardet
 
-    # The detector reads only the start of what it is given, so it is given 64 kB from where ASCII ends.
     window = 2**16
     block = next(start for start in range(0, len(content), window) if not content[start : start + window].isascii())
-    first = block + len(content[block : block + window].decode("ascii", "replace").partition("\ufffd")[0])
-    start = max(content.rfind(b"\n", 0, max(first - 200, 0)) + 1, first - 1000)
-    shown = content[start : start + window]
-    shown = shown[: shown.rfind(b"\n", first - start) + 1] or shown
-    return (
-        chardet.detect(shown, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"] or "UTF-8"
-    )
+    words = _WORD_BEYOND_ASCII.findall(content, max(block - 100, 0), block + 2 * window)
+    shown = b" ".join(word for word in words[:2000] if len(word) > 1)
+    if b"\0" in content[:100]:  # UTF-16 cannot be cut into words, and starts with a mark
+        shown = content[:window]
+    era = chardet.EncodingEra.MODERN_WEB
+    guess = chardet.detect(shown, encoding_era=era, prefer_superset=True, empty_input_encoding="cp1252")
+    return guess["encoding"] or "UTF-8"
 
 
 def _as_utf8(content: bytes, encoding: str, name: str) -> bytes:

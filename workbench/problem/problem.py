@@ -9,21 +9,22 @@ from typing import Any, Unpack
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, ints
-from workbench.data.dataset import Dataset, find_column
+from workbench.data.dataset import Dataset, find_column, find_columns
 from workbench.data.examples import Examples
 from workbench.files.options import ReadOptions
 from workbench.files.source import stem
 from workbench.files.tables import Data, FileOptions, open_table, require_finite
+from workbench.files.weights import WEIGHT_COLUMN
 from workbench.problem.doubts import doubts
 from workbench.problem.guards.columns import groups_of
 from workbench.problem.guards.screening import Screening
 from workbench.problem.guards.subjects import Subjects
-from workbench.problem.target import Default, TargetOption, find_target, read_target
+from workbench.problem.target import Default, TargetOption, find_target, objection_to_default, read_target
 from workbench.problem.weights import in_rows, row_weights
 from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.caching import cached
-from workbench.runtime.errors import DataError, UsageError, counted
-from workbench.runtime.notices import Notice
+from workbench.runtime.errors import DataError, UsageError, counted, some_of
+from workbench.runtime.notices import Note, Notice
 
 REDUCED = "Reduced by wb select, which saw every row: cross-validating this file flatters. For an honest score, run:"
 
@@ -64,6 +65,8 @@ class Problem:
     reading: ReadOptions
     roles: dict[str, Any]
     """The arguments that gave columns their roles, with the columns by name."""
+    objection: str | None = None
+    """Why nothing should be learnt until the user settles something. The table can still be inspected."""
 
     def name_of(self, column: int | None) -> str | None:
         return None if column is None else self.data.attributes[column].name
@@ -116,6 +119,8 @@ class Problem:
             raise UsageError(f"This needs a class to learn. Name its column with {argument('target')}.")
         if not len(self.data):
             raise DataError(f"{self.name} has no rows.")
+        if self.objection:
+            raise DataError(self.objection)
         if not len(usable):
             raise DataError(f"No row of {self.name} has both a value of {usable.target.name!r} and some weight.")
         require_finite(self.data, [*usable.columns.tolist(), self.target], self.name)
@@ -143,11 +148,26 @@ def prepare(
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     name, names = stem(path) if path and path != "-" else data.name, data.names
     column, ignored, kept = find_target(data, target), _columns_named(names, ignore), _columns_named(names, keep)
+    if weight == WEIGHT_COLUMN:  # the table has taken it as its weights already
+        weight = None
     given = {"weight": weight, "time": time, "group": group, "id": id}
     special = {role: find_column(names, reference) for role, reference in given.items() if reference is not None}
     left_out = _left_out(names, column, ignored, kept, special)
     weights, notices = in_rows(row_weights(data, special.get("weight"), name), name)
     notices += _gaps_in_roles(data, special)
+    spoken_for = {column, *left_out, *kept}
+    set_aside = {
+        at: data.set_aside[each] for at, each in enumerate(names) if each in data.set_aside and at not in spoken_for
+    }
+    if set_aside:
+        listed = some_of(f"{names[at]!r} ({reason})" for at, reason in set_aside.items())
+        notices.append(Note("set-aside", f"Left out {listed}. {argument('keep')} keeps such a column."))
+    left_out |= set_aside
+    objection = next(
+        (data.ambiguous[each] for at, each in enumerate(names) if each in data.ambiguous and at not in left_out), None
+    )
+    if column is not None and isinstance(target, Default) and (doubt := objection_to_default(data, column)):
+        objection, class_notices = doubt, (Notice("no-class", doubt),)
     attribute, y, class_notices = read_target(data, column, column in reading.wanted(names))
     predictors = ints([each for each in range(len(names)) if each != column and each not in left_out])
     groups, times = _groups_and_times(data, special.get("group"), special.get("time"))
@@ -177,6 +197,7 @@ def prepare(
         notices=(*data.notices, *notices),
         reading=reading,
         roles=roles | {"keep_ids": keep_ids, "plain_folds": plain_folds},
+        objection=objection,
     )
 
 
@@ -215,8 +236,6 @@ def _gaps_in_roles(data: Dataset, special: dict[str, int]) -> Iterator[Notice]:
 
 
 def _columns_named(names: list[str], references: Reference | Sequence[Reference]) -> list[int]:
-    """Each reference is a column, or several joined by commas."""
     if isinstance(references, str | int):
         references = [references]
-    pieces = [each.split(",") if isinstance(each, str) and each not in names else [each] for each in references]
-    return [find_column(names, piece) for each in pieces for piece in each]
+    return [column for reference in references for column in find_columns(names, reference)]

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import DataError, counted, some_of
+from workbench.runtime.errors import counted, some_of
 from workbench.runtime.notices import Note, Notice
 
 _MOST_CODED_CLASSES = 20
@@ -72,10 +72,10 @@ def read_target(data: Dataset, column: int | None, type_is_given: bool) -> Targe
     return Target(attribute, y)
 
 
-def require_plausible_target(data: Dataset, column: int) -> None:
-    """For a class that nobody named: stop if it cannot be one, and list the columns that could."""
+def objection_to_default(data: Dataset, column: int) -> str | None:
+    """For a class that nobody named: why it cannot be one, and the columns that could."""
     if data.target or not (fault := _why_no_class(data, column)):
-        return
+        return None
     likely = [
         data.attributes[each].name
         for each in reversed(range(len(data.attributes)))
@@ -83,7 +83,7 @@ def require_plausible_target(data: Dataset, column: int) -> None:
     ]
     likely.sort(key=lambda name: not _CLASS_NAME.search(name))
     advice = f": likely ones are {some_of(map(repr, likely), 5)}" if likely else ""
-    raise DataError(
+    return (
         f"The last column of {data.name}, {data.names[column]!r}, {fault}, so it cannot be the class. "
         f"Name the class with {argument('target')}{advice}."
     )
@@ -99,8 +99,8 @@ def _why_no_class(data: Dataset, column: int) -> str | None:
     distinct = len(np.unique(known))
     if distinct == 1:
         return "has only one value"
-    if attribute.has_labels and distinct >= 0.9 * len(known):
-        return "names its rows"
+    if attribute.has_labels and distinct >= min(0.9 * len(known), max(len(known) / 2, _MOST_CODED_CLASSES)):
+        return f"has {distinct:,} different labels in {counted(len(known), 'row')}"
     return None
 
 

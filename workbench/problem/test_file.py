@@ -10,6 +10,7 @@ import numpy as np
 from workbench.data.arrays import Mask
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
+from workbench.data.texts import quoted
 from workbench.files.align import convert
 from workbench.files.second_file import examples_like, open_like
 from workbench.files.tables import Data
@@ -47,9 +48,13 @@ class TestFile:
         rows = replace(rows, weights=in_rows(rows.weights, table.name)[0])
         is_known = rows.y < len(train.target.labels) if target.has_labels else True
         if not (rows.is_usable & is_known).any():
+            advice = "To predict its rows, save a model and use predict."
+            if unseen := target.labels[len(train.target.labels) :]:
+                advice = (
+                    f"It has {some_of(map(quoted, unseen))}; training has {some_of(map(quoted, train.target.labels))}."
+                )
             raise DataError(
-                f"No row of {table.name} has a value of the class {target.name!r} that training has. "
-                "To predict its rows, save a model and use predict."
+                f"No row of {table.name} has a value of the class {target.name!r} that training has. {advice}"
             )
         if unlabelled := int(np.isnan(rows.y).sum()):
             notices.append(Note("unlabelled", f"Left out {counted(unlabelled, 'row')} of {table.name} with no class."))

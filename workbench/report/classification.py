@@ -111,9 +111,10 @@ class PredictionReport(Report):
 
     def json(self) -> dict[str, Any]:
         result, labels = self.result, self.result.target.labels
+        as_text = predicted_values(result.target, result.outputs)
         rows = [
             {"predicted": predicted, "probabilities": probabilities if labels else None}
-            for predicted, probabilities in zip(result.predicted, result.outputs.tolist(), strict=True)
+            for predicted, probabilities in zip(as_text, result.outputs.tolist(), strict=True)
         ]
         rows = [{"id": name} | row for name, row in zip(result.ids, rows, strict=True)] if result.id_name else rows
         return {

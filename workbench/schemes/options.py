@@ -219,7 +219,8 @@ class Scheme:
             other = "nominal" if data.is_regression else "numeric"
             raise UsageError(
                 f"{self.name} cannot take the {needs.replace('_', ' ')} {data.target.name!r}. "
-                f"Choose from {', '.join(fitting)}, or pass {argument('types', {data.target.name: other})}."
+                f"Choose from {', '.join(fitting)}, or pass {argument('types', {data.target.name: other})}. "
+                f"If the class is another column, name it with {argument('target')}."
             )
         if not self.accepts.weights and (data.weights != 1).any():
             remedy = "remove the weights" if data.origins is None else "use undersample in place of balance"

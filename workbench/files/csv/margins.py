@@ -125,6 +125,8 @@ def _is_plainly_data(cells: list[str]) -> bool:
 
 def _is_note(cells: list[str], width: int, has_numbers: bool, is_set_apart: bool) -> bool:
     filled = [cell for cell in cells if cell]
+    if len(cells) == 1 < width and re.fullmatch(r"(\W)\1\1+", filled[0]):  # a rule, such as ----
+        return True
     if is_value(filled[0]) or is_stray(filled[0]) or (width == 1 and not (has_numbers and is_set_apart)):
         return False
     if len(filled) == 1 and filled[0] in cells[:2]:
