@@ -86,3 +86,35 @@ def test_a_forest_beats_one_of_its_trees():
     assert workbench.classify("sample:glass", "randomforest").evaluation.accuracy > 0.76
     assert workbench.classify("sample:glass", "randomtree").evaluation.accuracy < 0.73
     assert workbench.classify("sample:cpu", "randomforest").evaluation.correlation > 0.9
+
+
+def test_a_random_tree_on_half_missing_cells_has_no_more_leaves_than_rows():
+    random = np.random.default_rng(0)
+    x = np.where(random.random((10, 400)) < 0.5, np.nan, random.normal(size=(10, 400)))
+    columns = {f"x{j}": column for j, column in enumerate(x)}
+    columns |= {f"label{j}": random.choice(["p", "q", None, None], 400).tolist() for j in range(10)}
+    data = examples(**columns, y=random.choice(["a", "b"], 400).tolist())
+    tree = Classifier.parse("randomtree").fit(data)
+    leaves = tree.nodes["weight"][~tree.is_inner]
+    assert leaves.sum() == 400 and (leaves == leaves.round()).all()
+    assert tree.predict(data).argmax(axis=1).tolist() == data.classes.tolist()
+
+
+@pytest.mark.parametrize(
+    ("values", "outcomes"),
+    [
+        ([1, None, 3, 3], ["<= 2 or missing", "> 2"]),
+        ([1, 1, 3, None], ["<= 2", "> 2 or missing"]),
+        ([1, 3, None, None], ["is known", "is missing"]),
+        ([0, 0, None, None], ["is known", "is missing"]),
+        (["p", "p", None, None], ["= p", "is missing"]),
+    ],
+)
+@pytest.mark.parametrize("y", [list("aabb"), [0, 0, 1, 1]])
+def test_a_random_tree_learns_where_missing_values_belong(values, outcomes, y):
+    data = examples(x=values * 3, y=y * 3)
+    tree = Classifier.parse("randomtree").fit(data)
+    tree.verify(data.arities, data.outputs)
+    lines = tree.describe(data.attributes, data.target)[0].rows
+    assert [line.partition(":")[0] for (line,) in lines] == [f"x {outcome}" for outcome in outcomes]
+    assert tree.predict(data)[:, -1].tolist() == [0, 0, 1, 1] * 3

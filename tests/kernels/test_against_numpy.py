@@ -9,6 +9,7 @@ from scipy import stats
 
 from workbench.classifiers.bayes import NaiveBayes
 from workbench.classifiers.knn import Knn
+from workbench.classifiers.trees.randomtree import RandomTree
 from workbench.classifiers.trees.reptree import RepTree
 from workbench.data.examples import Examples
 from workbench.numerics.discretise import discretise
@@ -147,3 +148,17 @@ def test_rough_bounds_lose_no_neighbour_in_a_tight_cluster(width, spread, farthe
     x = random.integers(7, size=(width, 500)) / 7 * spread + random.integers(2, size=500)  # two tight clusters
     x[0, -1] = farthest
     assert_two_nearest_are_found(x, random.normal(size=500))
+
+
+@seeds
+@pytest.mark.parametrize("rows", [12, 50, 600])
+@pytest.mark.parametrize("kind", ["coarse", "fine", "sparse", "weighted"])
+def test_the_best_side_for_missing_values(seed, rows, kind):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=rows).round(0 if kind == "coarse" else 3)
+    y = np.digitize(x + random.normal(size=rows), [-0.5, 0.5])
+    x = np.where(np.arange(rows) % 4 == 1, np.nan, np.maximum(x, 0.4) if kind == "sparse" else x)
+    weights = random.uniform(0.1, 2, rows) if kind == "weighted" else random.integers(1, 3, rows) * 1.0
+    root = RandomTree(max_depth=1).fit(examples(weights, x=x, y=[str(each) for each in y])).nodes[0]
+    left = min(best_cut(np.nan_to_num(x, nan=end), y, weights)[1] for end in (-99, 99))
+    assert root["gain"] == pytest.approx(cost(y, weights) - left)

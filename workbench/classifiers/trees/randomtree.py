@@ -27,8 +27,10 @@ class RandomGrowth(Classifier):
 class RandomTree(RandomGrowth):
     """An unpruned tree that tries a few random attributes at each node.
 
-    Tests reduce entropy or variance; more attributes are tried until one helps.
-    Breiman (2001), Random forests.
+    Tests reduce entropy or variance; more attributes are tried until one helps. A missing value counts as a label of
+    its own, or goes to one side of a threshold; where training saw none, the row goes down every branch, in shares.
+    Breiman (2001), Random forests; Twala, Jones and Hand (2008), Good methods for coping with missing data in
+    decision trees.
     """
 
     def fit(self, data: Examples) -> Tree:

@@ -108,8 +108,11 @@ class Tree(Model):
         inner = nodes[positions]
         require((inner["attribute"] < len(arities)).all(), (inner["child"] > positions).all())
         arity = arities[inner["attribute"]]
-        require((inner["test"] == np.where(arity, TESTS["multiway"], TESTS["threshold"])).all())
-        require((inner["branches"] == np.where(arity, arity, 2)).all(), (inner["weight"] > 0).all())
+        of_labels = np.isin(inner["test"], [TESTS["multiway"], TESTS["missing apart"]])
+        of_numbers = np.isin(inner["test"], [TESTS["threshold"], TESTS["missing below"], TESTS["missing above"]])
+        require(np.where(arity, of_labels, of_numbers).all(), (inner["weight"] > 0).all())
+        branches = np.where(inner["test"] == TESTS["missing apart"], arity + 1, arity)
+        require((inner["branches"] == np.where(arity, branches, 2)).all())
         # The stretches of children must tile the nodes after the root, so that each has one parent.
         inner = inner[np.argsort(inner["child"])]
         starts = np.cumsum([1, *inner["branches"].tolist()])
@@ -117,18 +120,13 @@ class Tree(Model):
 
     def _branches(self, attributes: Sequence[Attribute]) -> Iterator[tuple[int, int, int, str]]:
         """Depth first: the parent, the child, the parent's depth, and the outcome of the test that leads there."""
-        nodes = self.nodes[["attribute", "child", "branches", "threshold"]].tolist()
+        nodes = self.nodes[["test", "attribute", "child", "branches", "threshold"]].tolist()
         is_inner = self.is_inner.tolist()
         waiting = [(0, 0, 0)] if is_inner[0] else []
         while waiting:
             parent, branch, depth = waiting.pop()
-            position, first, branches, threshold = nodes[parent]
-            attribute = attributes[position]
-            if attribute.labels:
-                outcome = f"= {attribute.labels[branch]}"
-            else:
-                outcome = f"{'>' if branch else '<='} {short_text(attribute, threshold)}"
-            yield parent, first + branch, depth, outcome
+            test, position, first, branches, threshold = nodes[parent]
+            yield parent, first + branch, depth, _outcome(attributes[position], test, threshold, branch)
             if branch + 1 < branches:
                 waiting.append((parent, branch + 1, depth))
             if is_inner[first + branch]:
@@ -142,6 +140,16 @@ class Tree(Model):
             name = target.labels[label] if target.has_labels else f"{share * self.unit:.6g}"
             verdicts.append(f"{name} ({round(weight, 2):.10g}" + (f"/{wrong:.10g})" if wrong else ")"))
         return verdicts
+
+
+def _outcome(attribute: Attribute, test: int, threshold: float, branch: int) -> str:
+    if attribute.labels:
+        return f"= {attribute.labels[branch]}" if branch < len(attribute.labels) else "is missing"
+    if threshold == np.finfo(float).max:
+        return "is missing" if branch else "is known"
+    outcome = f"{'>' if branch else '<='} {short_text(attribute, threshold)}"
+    takes_missing = test == TESTS["missing above" if branch else "missing below"]
+    return f"{outcome} or missing" if takes_missing else outcome
 
 
 def _quoted(text: str) -> str:

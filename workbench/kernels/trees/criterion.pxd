@@ -18,10 +18,11 @@ cdef class Criterion:
     cdef const double[::1] targets
     cdef double[::1] all_totals
 
-    # The column in hand: its known values are observations[first:last].
+    # The column in hand: its values are observations[first:last].
     cdef Sorter sorter
     cdef Observation* observations
     cdef Py_ssize_t first, last
+    cdef Py_ssize_t missing  # how many of them, at one end, stand for missing values
     cdef Cut[::1] cuts
 
     # The observations last weighed.
@@ -36,6 +37,9 @@ cdef class Criterion:
 
     cdef void set_rows(self, Item* items, Py_ssize_t count, double* totals, int classes, bint whole) noexcept nogil
     cdef bint set_column(self, const int* codes, int highest) noexcept nogil
+    cdef bint set_column_with_missing(self, const int* codes, int highest) noexcept nogil
+    cdef void move_missing_first(self) noexcept nogil
+    cdef inline bint finish_column(self, Py_ssize_t first, bint complete) noexcept nogil
     cdef void weigh(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil
     cdef void find_entropy(self) noexcept nogil
     cdef Py_ssize_t thresholds(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil

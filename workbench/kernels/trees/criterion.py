@@ -70,6 +70,9 @@ class Criterion:
         if not self.sorter.sort(codes, highest, self.items, self.count, self.classes, self.whole):
             return False
         observations, totals = self.observations, cython.address(self.totals[0])
+        if observations[self.sorter.last - 1].rank == 0:
+            return False
+        self.missing = 0
         first: cython.Py_ssize_t = self.sorter.front
         complete: cython.bint = observations[first].rank != 0
         self.weighed_all &= complete
@@ -79,8 +82,48 @@ class Criterion:
             if not self.regression:
                 totals[observations[first].label] -= observations[first].weight
             first += 1
+        return self.finish_column(first, complete)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def set_column_with_missing(self, codes: cython.p_const_int, highest: cython.int) -> cython.bint:
+        """As `set_column`, but a missing value is one more value, which comes last."""
+        if not self.sorter.sort(codes, highest, self.items, self.count, self.classes, self.whole):
+            return False
+        observations, front, last = self.observations, self.sorter.front, self.sorter.last
+        missing: cython.Py_ssize_t = 0
+        while front + missing < last and observations[front + missing].rank == 0:
+            observations[last + missing] = observations[front + missing]
+            missing += 1
+        self.missing, self.sorter.last = missing, last + missing
+        if not self.weighed_all:
+            totals, all_totals = cython.address(self.totals[0]), cython.address(self.all_totals[0])
+            memcpy(totals, all_totals, cython.sizeof(cython.double) * self.classes)
+        return self.finish_column(front + missing, True)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def move_missing_first(self) -> cython.void:
+        """There is room, since that is where they came from."""
+        self.first -= self.missing
+        self.last -= self.missing
+        for i in range(self.missing):
+            self.observations[self.first + i] = self.observations[self.last + i]
+        if not self.regression and not self.weighed_all:  # `series_thresholds` used up the class terms
+            self.find_entropy()
+            self.weighed_all = True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def finish_column(self, first: cython.Py_ssize_t, complete: cython.bint) -> cython.bint:
+        """The observations from `first` and the skipped rows make up `totals`, which if `complete` are of all rows."""
+        observations = self.observations
         if self.sorter.skipped_lowest:
-            first = self.sorter.restore_lowest(first, totals)
+            first = self.sorter.restore_lowest(first, cython.address(self.totals[0]))
         self.first, self.last = first, self.sorter.last
         if observations[first].rank == observations[self.last - 1].rank:
             return False

@@ -2,16 +2,30 @@
 
 import cython
 import numpy as np
+from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.workbench.kernels.draws import JavaRandom
 from cython.cimports.workbench.kernels.trees.grow import Task
-from cython.cimports.workbench.kernels.trees.sample import LEAF, MULTIWAY, THRESHOLD, TOLERANCE, Node
+from cython.cimports.workbench.kernels.trees.sample import (
+    LEAF,
+    MISSING_ABOVE,
+    MISSING_APART,
+    MISSING_BELOW,
+    MULTIWAY,
+    THRESHOLD,
+    TOLERANCE,
+    Node,
+)
 from cython.cimports.workbench.kernels.trees.search import Searcher
 
 
 @cython.final
 @cython.cclass
 class BestGain(Searcher):
-    """The test that most reduces entropy or variance, among all attributes or among `tries` random ones."""
+    """The test that most reduces entropy or variance, among all attributes or among `tries` random ones.
+
+    Sharing rows among branches would let an unpruned tree grow with the square of their number. So a random tree
+    takes a missing value as one more label, or as a number beyond whichever end of the range gains more.
+    """
 
     order: cython.int[::1]
     random: JavaRandom
@@ -21,6 +35,8 @@ class BestGain(Searcher):
     max_depth: cython.Py_ssize_t
     min_variance: cython.double
     root_variance: cython.double
+    least_gain: cython.double  # at the node in hand
+    noise: cython.double  # a later attribute must gain this much more than an earlier one
 
     def __init__(
         self, width, *, min_leaf=0, max_depth=None, min_variance=0, tries=0, seed=0, predicts_inside=False
@@ -46,8 +62,8 @@ class BestGain(Searcher):
         if node.weight < self.min_split - TOLERANCE or task.depth == self.max_depth:
             return
         self.set_rows(task)
-        least, noise = TOLERANCE * unit * node.weight, 1e-11 * unit * node.weight
-        width, cuts = self.order.shape[0], cython.address(self.criterion.cuts[0])
+        self.least_gain, self.noise = TOLERANCE * unit * node.weight, 1e-11 * unit * node.weight
+        width = self.order.shape[0]
         for k in range(width):
             if self.tries:  # draw the next attribute, and go on past `tries` until one helps
                 if k >= self.tries and node.test != LEAF:
@@ -55,22 +71,66 @@ class BestGain(Searcher):
                 other = k + self.random.below(width - k)
                 self.order[k], self.order[other] = self.order[other], self.order[k]
             column = self.sample.columns[self.order[k]]
-            if not self.set_column(column):
+            if not self.turn_to(column):
                 continue
-            position: cython.Py_ssize_t = -1
             if self.sample.arities[column]:
                 gain = self.multiway_gain(self.criterion.branches(), self.min_leaf)
-            else:
-                self.thresholds(self.min_leaf)
-                cost: cython.double = self.criterion.impurity
-                for c in range(self.low, self.high):
-                    cost = min(cost, cuts[c].cost)
-                position = self.low
-                gain = self.criterion.impurity - cost
-            if gain > least and gain > node.gain + noise:
-                node.attribute, node.gain = self.order[k], gain
-                node.test = MULTIWAY if position < 0 else THRESHOLD
-                if node.test == THRESHOLD:
-                    while cuts[position].cost != cost:
-                        position += 1
-                    node.threshold = self.midpoint(column, cuts[position].position)
+                if self.improves(node, gain):
+                    node.attribute, node.gain = self.order[k], gain
+                    node.test = MISSING_APART if self.criterion.missing else MULTIWAY
+                continue
+            self.try_thresholds(node, self.order[k], column)
+            if self.criterion.missing:
+                self.criterion.move_missing_first()
+                self.try_thresholds(node, self.order[k], column)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def improves(self, node: cython.pointer[Node], gain: cython.double) -> cython.bint:
+        return gain > self.least_gain and gain > node.gain + self.noise
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def try_thresholds(self, node: cython.pointer[Node], attribute: cython.int, column: cython.int) -> cython.void:
+        self.thresholds(self.min_leaf)
+        cuts = cython.address(self.criterion.cuts[0])
+        cost: cython.double = self.criterion.impurity
+        for c in range(self.low, self.high):
+            cost = min(cost, cuts[c].cost)
+        gain = self.criterion.impurity - cost
+        if self.improves(node, gain):
+            node.attribute, node.gain = attribute, gain
+            best = self.low
+            while cuts[best].cost != cost:
+                best += 1
+            self.set_threshold(node, column, cuts[best].position)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def turn_to(self, column: cython.int) -> cython.bint:
+        codes, highest = cython.address(self.sample.codes[column, 0]), self.sample.counts[column]
+        if self.tries:
+            return self.criterion.set_column_with_missing(codes, highest)
+        return self.criterion.set_column(codes, highest)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def set_threshold(self, node: cython.pointer[Node], column: cython.int, position: cython.Py_ssize_t) -> cython.void:
+        observations = self.criterion.observations
+        if observations[position].rank == 0 or observations[position + 1].rank == 0:  # known against missing
+            node.test, node.threshold = MISSING_ABOVE, DBL_MAX
+            return
+        node.threshold = self.midpoint(column, position)
+        if not self.criterion.missing:
+            node.test = THRESHOLD
+        elif observations[self.criterion.first].rank == 0:
+            node.test = MISSING_BELOW
+        else:
+            node.test = MISSING_ABOVE

@@ -4,7 +4,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.string import memmove
 from cython.cimports.workbench.kernels.trees.grow import Task
-from cython.cimports.workbench.kernels.trees.sample import LEAF, MULTIWAY, THRESHOLD, Item, Node, Sample
+from cython.cimports.workbench.kernels.trees.sample import LEAF, MISSING_APART, MULTIWAY, Item, Node, Sample
 
 from workbench.kernels.trees.sample import ENTRY, NODE, enlarged, trimmed
 
@@ -54,12 +54,13 @@ class Grower:
         self.sample.tally(task.start, task.stop)
         node = leaf(self.entry_count, 0, self.sample.weight)
         self.choose(cython.address(node), task)
-        if node.test == MULTIWAY:
-            node.branches = self.sample.arities[self.sample.columns[node.attribute]]
-        elif node.test == THRESHOLD:
+        is_multiway: cython.bint = node.test == MULTIWAY or node.test == MISSING_APART
+        if is_multiway:
+            node.branches = self.sample.arities[self.sample.columns[node.attribute]] + (node.test == MISSING_APART)
+        elif node.test != LEAF:
             node.branches = 2
         self.make_room(node.branches)
-        if node.test != THRESHOLD or self.predicts_inside:  # a multiway test's empty branches need its prediction
+        if node.test == LEAF or is_multiway or self.predicts_inside:  # an empty branch needs its parent's prediction
             node.count = self.record()
         if node.test != LEAF:
             self.add_children(cython.address(node), task)

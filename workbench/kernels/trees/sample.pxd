@@ -9,12 +9,15 @@ cdef struct Item:
     int label
     double weight
 
-# The tests. EQUALS has two branches, for the label in `threshold` and for all others; only isolation trees use it.
+# The tests, as model files hold them. The first three share a row that lacks the value among their branches.
 cdef enum:
     LEAF = 0
     THRESHOLD = 1
     MULTIWAY = 2
-    EQUALS = 3
+    EQUALS = 3  # the label in `threshold` against all others, in isolation trees
+    MISSING_APART = 4  # multiway, with a last branch for missing values
+    MISSING_BELOW = 5  # a threshold that missing values count as below
+    MISSING_ABOVE = 6  # or as above
 
 # A node's children are the `branches` nodes from `child`, which lies after it.
 # Its prediction is the `count` entries from `start`.
@@ -58,4 +61,4 @@ cdef class Sample:
     cdef void tally(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
     cdef int last_rank(self, int column, double threshold) noexcept nogil
     cdef int divide(self, Node* node, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Py_ssize_t slot) except -1 nogil
-    cdef bint halve(self, const int* codes, int last, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Part* parts) noexcept nogil
+    cdef bint halve(self, const int* codes, int test, int last, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Part* parts) noexcept nogil

@@ -3,14 +3,31 @@
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
-from cython.cimports.workbench.kernels.trees.sample import LEAF, MULTIWAY, THRESHOLD, Item, Node, Part
+from cython.cimports.workbench.kernels.trees.sample import (
+    LEAF,
+    MISSING_ABOVE,
+    MISSING_APART,
+    MISSING_BELOW,
+    MULTIWAY,
+    THRESHOLD,
+    Item,
+    Node,
+    Part,
+)
 
 ITEM = np.dtype([("row", "i4"), ("label", "i4"), ("weight", "f8")])
 _FIELDS = [(name, "i4") for name in ("test", "attribute", "child", "branches", "start", "count")]
 NODE = np.dtype([*_FIELDS, ("threshold", "f8"), ("weight", "f8"), ("gain", "f8")])
 ENTRY = np.dtype([("label", "i8"), ("share", "f8")])
 PART = np.dtype([("start", np.intp), ("stop", np.intp), ("weight", "f8")])
-TESTS = {"leaf": LEAF, "threshold": THRESHOLD, "multiway": MULTIWAY}
+TESTS = {
+    "leaf": LEAF,
+    "threshold": THRESHOLD,
+    "multiway": MULTIWAY,
+    "missing apart": MISSING_APART,
+    "missing below": MISSING_BELOW,
+    "missing above": MISSING_ABOVE,
+}
 
 
 def make_items(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -131,7 +148,8 @@ class Sample:
     ) -> cython.int:
         """Copy each branch's items to `items[free:]`, and describe them in `parts[slot:]`.
 
-        An item without the tested value goes down every branch, its weight shared as the known weight is.
+        Unless the test has a branch for it, an item without the tested value goes down every branch, its weight shared
+        as the known weight is.
         """
         branches: cython.int = node.branches
         branch: cython.int
@@ -141,17 +159,23 @@ class Sample:
         parts, routes = cython.address(self.parts[slot]), cython.address(self.routes[0])
         column = self.columns[node.attribute]
         codes, items = cython.address(self.codes[column, 0]), cython.address(self.items[0])
-        last = self.last_rank(column, node.threshold) if node.test == THRESHOLD else 0
-        if node.test == THRESHOLD and self.halve(codes, last, start, stop, free, parts):
+        is_numeric: cython.bint = self.arities[column] == 0
+        last = self.last_rank(column, node.threshold) if is_numeric else 0
+        if is_numeric and self.halve(codes, node.test, last, start, stop, free, parts):
             return 0
-        # First each part's `stop` counts its items, with one more part for those that lack the value.
+        for_missing: cython.int = branches
+        if node.test == MISSING_BELOW:
+            for_missing = 0
+        elif node.test == MISSING_ABOVE or node.test == MISSING_APART:
+            for_missing = branches - 1
+        # First each part's `stop` counts its items, with one more part for those to be shared.
         for branch in range(branches + 1):
             parts[branch] = Part(start=0, stop=0, weight=0)
         for i in range(start, stop):
             code = codes[items[i].row]
             if code == 0:
-                branch = branches
-            elif node.test == THRESHOLD:
+                branch = for_missing
+            elif is_numeric:
                 branch = code > last
             else:
                 branch = code - 1
@@ -189,25 +213,30 @@ class Sample:
     def halve(
         self,
         codes: cython.p_const_int,
+        test: cython.int,
         last: cython.int,
         start: cython.Py_ssize_t,
         stop: cython.Py_ssize_t,
         free: cython.Py_ssize_t,
         parts: cython.pointer[Part],
     ) -> cython.bint:
-        """`divide` in one pass, for the usual case of two branches, no missing value and room to spare."""
+        """`divide` in one pass, for the usual case of two branches, no item to share and room to spare."""
         if free + stop - start >= self.items.shape[0]:
             return False
         items = cython.address(self.items[0])
         low: cython.Py_ssize_t = free
         high: cython.Py_ssize_t = free + stop - start - 1
+        # With 1 taken off, the code of a missing value wraps around to the top.
+        offset: cython.uint = 1 if test == MISSING_ABOVE else 0
+        highest_below: cython.uint = last - offset
+        to_share: cython.int = 0 if test == THRESHOLD else -1  # no code is -1
         for first in range(start, stop, 64):
             end = min(first + 64, stop)
             above: cython.ulonglong = 0
             for i in range(end - 1, first - 1, -1):
                 code = codes[items[i].row]
-                above = 2 * above + (code > last)
-                if code == 0:
+                above = 2 * above + (cython.cast(cython.uint, code) - offset > highest_below)
+                if code == to_share:
                     return False
             # Each item is written at both ends of the unfilled stretch, never empty here, and kept at one.
             for i in range(first, end):

@@ -52,7 +52,8 @@ def bin_of(
 class Sorter:
     """Sorts up to `capacity` items of up to `classes` classes. No index is checked; these invariants make them safe:
 
-    - `observations` are written from `front`. Before it is a place for each class, for `restore_lowest`.
+    - `observations` are written from `front`. Before it is a place for each class, for `restore_lowest`, and after
+      them is room for a copy of the missing ones.
     - `suits_histogram` allows at most 2 × capacity + SPARE_BINS bins. `histogram` reads them in whole masks, so
       MASK_BITS more follow.
     - `bins` and `others` are all zero between calls, so the bins past a histogram's end yield nothing.
@@ -60,7 +61,7 @@ class Sorter:
 
     def __init__(self, capacity: int, classes: int, regression: bool) -> None:
         self.regression, self.front = regression, classes
-        self.observations = np.empty(classes + capacity, OBSERVATION)
+        self.observations = np.empty(classes + 2 * capacity, OBSERVATION)
         self.scratch = np.empty(capacity, OBSERVATION)
         self.kept = np.empty(capacity, ITEM)
         self.ranks = np.empty(capacity, np.int32)
@@ -80,7 +81,7 @@ class Sorter:
         classes: cython.int,
         whole: cython.bint,
     ) -> cython.bint:
-        """Fill `observations[front:last]`, by rank. False if none of them has a known value.
+        """Fill `observations[front:last]`, by rank. False if every row has the lowest value.
 
         There is at least one item, and no code is above `highest`. Where the lowest value is common, as 0 is in
         sparse data, its rows are left out and `skipped_lowest` is set. That needs `whole` weights, because
@@ -101,7 +102,7 @@ class Sorter:
             self.histogram(codes, items, count, 0, highest + 1)
         else:
             self.sort_within_span(codes, items, count)
-        return self.observations[self.last - 1].rank != 0
+        return True
 
     @cython.cfunc
     @cython.nogil
@@ -127,9 +128,9 @@ class Sorter:
     @cython.nogil
     @cython.exceptval(check=False)
     def restore_lowest(self, first: cython.Py_ssize_t, totals: cython.p_const_double) -> cython.Py_ssize_t:
-        """Put the skipped rows before the known values, which begin at `first`, and return where they now begin.
+        """Put the skipped rows before `observations[first:last]`, and return where those now begin.
 
-        `totals` are the weights by class of all the rows with a known value.
+        `totals` are the weights by class of both together.
         """
         observations, others = cython.address(self.observations[0]), cython.address(self.others[0])
         for i in range(first, self.last):

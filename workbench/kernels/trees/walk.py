@@ -1,8 +1,28 @@
-"""Send rows down a finished tree. A row without the tested value goes down every branch, in shares."""
+"""Send rows down a finished tree. A row without the tested value goes down every branch, in shares,
+unless the test has a branch for it.
+"""
 
 import cython
 import numpy as np
-from cython.cimports.workbench.kernels.trees.sample import EQUALS, LEAF, THRESHOLD, Entry, Node
+from cython.cimports.workbench.kernels.trees.sample import (
+    EQUALS,
+    LEAF,
+    MISSING_ABOVE,
+    MISSING_APART,
+    MISSING_BELOW,
+    MULTIWAY,
+    THRESHOLD,
+    Entry,
+    Node,
+)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_above(node: cython.pointer[cython.const[Node]], value: cython.double) -> cython.int:
+    return (value > node.threshold) | ((value != value) & (node.test == MISSING_ABOVE))
 
 
 @cython.final
@@ -39,8 +59,8 @@ class Walker:
     def descend(self, first: cython.Py_ssize_t, count: cython.Py_ssize_t, places: cython.p_int) -> cython.void:
         """Take several rows through their thresholds in step, so that their waits on memory overlap.
 
-        A row stops at a leaf, a nominal test or a missing value. It still reads its node's attribute there, so a leaf
-        too must name one that exists; `Tree.verify` checks that.
+        A row stops at a leaf, a nominal test or where it is shared. It still reads its node's attribute there, so a
+        leaf too must name one that exists; `Tree.verify` checks that.
         """
         nodes = cython.address(self.nodes[0])
         for k in range(count):
@@ -51,8 +71,8 @@ class Walker:
             for k in range(count):
                 node = nodes + places[k]
                 value = self.x[node.attribute, first + k]
-                goes: cython.int = (node.test == THRESHOLD) & (value == value)
-                places[k] += (node.child + (value > node.threshold) - places[k]) & -goes  # no branch to mispredict
+                goes: cython.int = ((node.test == THRESHOLD) & (value == value)) | (node.test >= MISSING_BELOW)
+                places[k] += (node.child + is_above(node, value) - places[k]) & -goes  # no branch to mispredict
                 moving |= goes
 
     def favourites(self, labels: cython.int[::1], shares: cython.double[::1]) -> None:
@@ -187,18 +207,19 @@ class Walker:
             while nodes[index].test != LEAF:
                 node = nodes + index
                 value = self.x[node.attribute, self.donor if node.attribute == self.borrowed else row]
-                if value != value:
+                if value != value and node.test < MISSING_APART:
                     for child in range(node.child, node.child + node.branches):
                         if nodes[child].weight > 0:
                             reached[count], shares[count] = child, shares[k] * (nodes[child].weight / node.weight)
                             count += 1
                     break
-                if node.test == THRESHOLD:
-                    below: cython.int = node.child + (value > node.threshold)
+                if node.test == MULTIWAY or node.test == MISSING_APART:
+                    label: cython.int = cython.cast(cython.int, value) if value == value else node.branches - 1
+                    below: cython.int = node.child + label
                 elif node.test == EQUALS:
                     below = node.child + (value != node.threshold)
                 else:
-                    below = node.child + cython.cast(cython.int, value)
+                    below = node.child + is_above(node, value)
                 if inner_too:
                     reached[count], shares[count] = below, shares[k]
                     count += 1
