@@ -4,6 +4,7 @@ A score's variance is the sum of the squared influences of its independent units
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from workbench.validation.metrics import Metric
 
 # The folds train on each other's test rows, so their errors are correlated (Bates, Hastie and Tibshirani 2024), and
 # the final model is none of theirs. This factor on the variance brings the coverage back in simulations.
-_CROSS_VALIDATION = 1.6
+_CROSS_VALIDATION = 1.8
 _STRETCHES = 10
 _JACKKNIFE_BLOCKS = 30
 _SIGNED = ("kappa", "mcc", "correlation")
@@ -33,7 +34,8 @@ def intervals_of(found: Evaluation, asked: Metric | None = None) -> dict[str, In
 
 def interval(found: Evaluation, metric: Metric) -> Interval:
     """NaN where the score is undefined, or rests on a single unit."""
-    score, influences = metric.of(found), _influences(found, metric)
+    score, found = metric.of(found), _first_repeat(found)
+    influences = _influences(found, metric)
     if not math.isfinite(score) or len(influences) < 2 or not np.isfinite(influences).all():
         return Interval(math.nan, math.nan)
     error, reach = _standard_error(influences), _reach(found, len(influences))
@@ -49,11 +51,19 @@ def interval(found: Evaluation, metric: Metric) -> Interval:
 def gain_interval(ours: Evaluation, theirs: Evaluation, metric: Metric) -> Interval:
     """Of how much better `ours` is, on the same rows."""
     gain = metric.sign * (metric.of(ours) - metric.of(theirs))
-    influences = _influences(ours, metric) - _influences(theirs, metric)
+    influences = _influences(_first_repeat(ours), metric) - _influences(_first_repeat(theirs), metric)
     if len(influences) < 2:
         return Interval(math.nan, math.nan)
     margin = _reach(ours, len(influences)) * _standard_error(influences)
     return Interval(gain - margin, gain + margin)
+
+
+def _first_repeat(found: Evaluation) -> Evaluation:
+    """Repeats steady the score, but bring no new rows, and so no more knowledge of the final model."""
+    if found.repeats == 1:
+        return found
+    folds = tuple(fold for fold in found.folds if fold.repeat == 0)
+    return replace(found.take(np.arange(len(found.actual)) < sum(fold.tested for fold in folds)), folds=folds)
 
 
 def _influences(found: Evaluation, metric: Metric) -> Floats:
@@ -102,7 +112,7 @@ def _reach(found: Evaluation, units: int) -> float:
 
 def _independent_rows(found: Evaluation, metric: Metric) -> float:
     """The number of trials behind a share, were it a plain count."""
-    rows = len(found.actual) / found.repeats
+    rows = len(found.actual)
     shares = found.support / found.total
     if metric.is_area:  # at chance, an area has the variance of a share of 3mn/(m + n) trials
         return 3 * rows * float(shares.max() * (1 - shares.max()))

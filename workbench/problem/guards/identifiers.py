@@ -11,7 +11,7 @@ from workbench.runtime.errors import some_of
 
 NEARLY_ALL = 0.9
 _FEWEST_RARE_LABELS, _ROWS_OF_RARE_LABEL = 40, 5
-_LONG_NUMBER, _SERIAL_NUMBER = 1e4, 1e7
+_LONG_NUMBER, _SERIAL_NUMBER = 1e4, 1e8
 _YEARS, _UNIX_SECONDS = (1500, 2200), (3e8, 3e9)
 
 
@@ -46,11 +46,13 @@ def _label_reason(values: Floats) -> str:
 
 def could_be_clock(name: str, values: Floats) -> bool:
     """Whether numbers are years, or seconds or milliseconds since 1970, by their name or their range."""
-    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    low, high = float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
     ranges = (_YEARS, _UNIX_SECONDS, np.multiply(_UNIX_SECONDS, 1000))
     if names.says_time(name):
         return True
-    return not names.could_be_identifier(name) and any(start <= low <= high <= stop for start, stop in ranges)
+    if names.could_be_identifier(name) or high > 1.5 * low:
+        return False
+    return any(start <= low and high <= stop for start, stop in ranges)
 
 
 def _number_reason(name: str, values: Floats) -> str:
@@ -70,8 +72,8 @@ def _number_reason(name: str, values: Floats) -> str:
         return ""
     if is_counter:
         return "a row counter"
-    # No measurement has eight digits and yet the same size in every row.
-    is_serial = len(known) >= 20 and low >= _SERIAL_NUMBER and high < 1.5 * low < 1e20
+    # No measurement has nine digits and yet the same size in every row.
+    is_serial = len(known) >= 20 and low >= _SERIAL_NUMBER and high < 1.3 * low < 1e20
     return (
         "an identifier" if is_serial or (names.could_be_identifier(name) and np.median(known) >= _LONG_NUMBER) else ""
     )

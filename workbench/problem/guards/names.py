@@ -11,7 +11,11 @@ _CODE = "id|no|nr|num|number|code|key|ref|name"
 _ROW_NUMBER = re.compile(r"(^| )(id|uu?id|row ?(id|num|number|names?))$|^(id|unnamed)( |$)|^(row|no|nr|idx|index|#)$")
 _LONG_NUMBER = re.compile(rf"(^| )({_CODE}|idx|index|serial|account|acct|ticket|phone|{_PERSON})$|(id|num|nr)$")
 _SUBJECT = re.compile(rf"^({_PERSON})$|(^| )({_PERSON}) ?({_CODE}|#)$|^({_CODE}) ({_PERSON})$|^(pid|sid|usubjid)$")
-_CLOCK = re.compile(r"(^| )(time|timestamp|datetime|date|day|week|month|year|yr|epoch|jahr|datum|fecha|año|année)( |$)")
+_CLOCK = re.compile(
+    r"(^| )(timestamp|datetime|date|year|yr|epoch|jahr|datum|fecha|año|année)( |$)|(?<!candi)(?<!up)date$"
+    # These words are durations in most longer names, such as `delivery_time`.
+    r"|^((event|record|unix|start|created|obs\w*|trans\w*) )?(time|day|week|month|period)( (step|index|no|s|ms))?$"
+)
 _BIRTH = re.compile(r"born|birth|(^| )dob( |$)|geburt|naissance|nacimiento")
 
 

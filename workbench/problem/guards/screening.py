@@ -53,24 +53,25 @@ class Screening:
         data = _without(data, identifiers)
         first = originals(data)
         is_original = first == np.arange(len(data))
-        subjects = copies = order = None
+        subjects = order = None
         if data.groups is None and (found := find_subjects(data, columns, is_original)):
             self.subjects, subjects = found
+            data = replace(data, groups=subjects.groups)
+            if not self.subjects.tails:  # its labels are rare, but that is not the news
+                identifiers = find_identifiers(_without(self.examples, subjects))
         if data.times is None:
-            order = find_time_order(data.take(is_original), columns.take(is_original))
-        if order and order.times is not None:
-            column = next(iter(order.left_out))
-            order = replace(order, times=replace(data, columns=ints([column])).matrix()[0])
+            order = find_time_order(data, columns, is_original)
         copies = find_copies(data, first)
-        if subjects and identifiers and not (self.subjects and self.subjects.tails):
-            identifiers = find_identifiers(_without(self.examples, subjects))
-        self._apply(identifiers)
-        for finding in (subjects, order, copies):
+        for finding in (identifiers, subjects, order, copies):
             self._apply(finding, rows)
-        data = _without(_without(data, subjects), order)
+        if copies and data.groups is None:
+            data = replace(data, groups=copies.groups)
+        self._screen_leaks(_without(_without(data, subjects), order))
+
+    def _screen_leaks(self, data: Examples) -> None:
         closest = data.columns[follow_class(data)]
         self._apply(class_copies := find_class_copies(data, _among(data, closest)))
-        data = replace(_without(data, class_copies), groups=(subjects or copies or data).groups)
+        data = _without(data, class_copies)
         self._apply(find_suspects(data, _among(data, closest)))
 
     def _apply(self, finding: Finding | None, rows: Ints | None = None) -> None:

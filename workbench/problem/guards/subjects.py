@@ -13,10 +13,18 @@ from workbench.data.texts import value_texts
 from workbench.problem.guards import names
 from workbench.problem.guards.columns import attribute_of, groups_of, near_ends, values_of, whole_numbers
 from workbench.problem.guards.finding import Finding
-from workbench.problem.guards.likeness import Pairs, class_likeness, predictor_likeness, sorted_by, spread_over
+from workbench.problem.guards.likeness import (
+    Pairs,
+    class_likeness,
+    likeness,
+    predictor_likeness,
+    sorted_by,
+    spread_over,
+)
 
 _FEWEST_NAMED, _FEWEST_UNNAMED = 4, 15
-_CONSTANT, _RESEMBLING_IF_NAMED, _RESEMBLING = 0.95, 0.05, 0.25
+_CONSTANT = 0.95
+_RESEMBLING_IF_NAMED, _RESEMBLING, _RESEMBLING_IF_UNNAMED = 0.05, 0.25, 0.6
 _MOST_TAILS = 3
 _TAIL = re.compile(r"(?:[\W_]+[^\W_]+|(?<=\d)[^\W\d_]+\d*)$")
 _CODE = re.compile(r"\D{0,12}\d+")
@@ -80,7 +88,9 @@ def _candidates(columns: Examples) -> Iterator[tuple[int, Subjects]]:
         if attribute.arity < len(columns):
             yield predictor, Subjects(attribute.name)
         some = [attribute.labels[each] for each in spread_over(len(attribute.labels), 20)]
-        if 2 * len(attribute.labels) > len(columns) and all(re.search(r"\d", label) for label in some):
+        if names.says_time(attribute.name):
+            continue
+        if 2 * attribute.arity > len(columns) and all(re.search(r"\d", label) for label in some):
             for tails in range(1, _MOST_TAILS + 1):
                 if Subjects("", tails).stems([*some]) != Subjects("", tails - 1).stems([*some]):
                     yield predictor, Subjects(attribute.name, tails)
@@ -104,22 +114,26 @@ def _fewest(attribute: Attribute) -> int:
 
 
 def _evidence(data: Examples, codes: Floats, attribute: Attribute, subjects: Subjects) -> str:
+    """Why the rows that share a code seem to come from one subject, or nothing."""
     groups = groups_of(codes)
     pairs, sizes = Pairs.within(groups), np.bincount(groups)
-    repeated = int((sizes > 1).sum())
-    if repeated < _fewest(attribute) or sizes.max() > len(data) / 2 or 10 * len(pairs.first) < len(data):
+    is_named = _is_named(attribute)
+    if (sizes > 1).sum() < _fewest(attribute) or sizes.max() > len(data) / 2:
+        return ""
+    if len(pairs.first) < len(data) * (0.1 if is_named else 0.3):
         return ""
     counts = f"has {len(sizes):,} values with {len(data) / len(sizes):.3g} rows each on average"
-    of_class = class_likeness(data, pairs)
-    is_measurement = not (attribute.has_labels or _is_named(attribute))
-    if of_class >= _CONSTANT and _is_telling(data, pairs) and not (is_measurement and _follows_class(data, codes)):
+    if _fixes_class(data, pairs, len(sizes)) and (attribute.has_labels or is_named or not _follows_class(data, codes)):
         return f"{counts}, and the class is the same within them."
+    of_class = class_likeness(data, pairs)
     if names.says_subject(attribute.name):
-        least = _RESEMBLING_IF_NAMED
         if of_class >= max(_RESEMBLING, 4 * pairs.noise):
             return f"{counts}, and the class is much alike within them."
-    elif subjects.tails or _is_named(attribute) or _are_codes(attribute.labels):
+        least = _RESEMBLING_IF_NAMED
+    elif subjects.tails or is_named or _are_codes(attribute.labels):
         least = _RESEMBLING
+    elif attribute.has_labels and of_class >= _CONSTANT:
+        least = _RESEMBLING_IF_UNNAMED
     else:
         return ""
     alike = predictor_likeness(data, pairs)
@@ -128,10 +142,13 @@ def _evidence(data: Examples, codes: Floats, attribute: Attribute, subjects: Sub
     return ""
 
 
-def _is_telling(data: Examples, pairs: Pairs) -> bool:
-    """Whether enough of the pairs would have had different classes by chance."""
-    shares = np.unique(data.y[pairs.first], return_counts=True)[1] / len(pairs.first)
-    return bool(len(pairs.first) * (1 - shares @ shares) >= 15)
+def _fixes_class(data: Examples, pairs: Pairs, subjects: int) -> bool:
+    """Whether the pairs have the same class, where many would not by chance, and several subjects share each class."""
+    first, second = data.y[pairs.first], data.y[pairs.second]
+    shares = np.unique(first, return_counts=True)[1] / len(first)
+    if len(first) * (1 - shares @ shares) < _FEWEST_UNNAMED or (not data.is_regression and subjects < 2 * len(shares)):
+        return False
+    return likeness(first, second, has_labels=True) >= _CONSTANT
 
 
 def _follows_class(data: Examples, values: Floats) -> bool:

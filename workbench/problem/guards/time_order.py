@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints
+from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.examples import Examples
 from workbench.problem.guards import names
 from workbench.problem.guards.columns import attribute_of, glance, near_ends, values_of
@@ -15,9 +15,9 @@ _SHARING, _DRIFTING, _IN_ORDER, _IN_TURN = 0.25, 0.5, 0.95, 0.9
 _MOST_CLOCKS = 5
 
 
-def find_time_order(data: Examples, columns: Examples) -> Finding | None:
+def find_time_order(data: Examples, columns: Examples, is_original: Mask) -> Finding | None:
     """`columns` are all those that could tell the time. Of several that do, the finest gives the order."""
-    found = [each for predictor in _clocks(columns) if (each := _judge(data, columns, predictor))]
+    found = [each for predictor in _clocks(columns) if (each := _judge(data, columns, predictor, is_original))]
     if not found:
         return None
     finest = max(found, key=lambda each: 0 if each.times is None else len(np.unique(each.times)))
@@ -37,13 +37,17 @@ def _clocks(columns: Examples) -> list[int]:
     return [each for each in dates + numbers if not names.says_age(attribute_of(columns, each).name)][:_MOST_CLOCKS]
 
 
-def _judge(data: Examples, columns: Examples, predictor: int) -> Finding | None:
+def _judge(data: Examples, columns: Examples, predictor: int, is_original: Mask) -> Finding | None:
     column, times = int(columns.columns[predictor]), values_of(columns, predictor)
     attribute, is_known = columns.source.attributes[column], ~np.isnan(times)
     if is_known.mean() < _IN_ORDER or len(np.unique(times[is_known])) < _FEWEST_MOMENTS:
         return None
-    order = sorted_by(times)[: is_known.sum()]
+    order = sorted_by(times)
+    order = order[is_known[order] & is_original[order]]  # a copy is no evidence
     neighbours = Pairs.along(order)
+    if data.groups is not None:  # rows of one subject are alike, whenever they were recorded
+        apart = data.groups[neighbours.first] != data.groups[neighbours.second]
+        neighbours = Pairs(neighbours.first[apart], neighbours.second[apart])
     sharing = class_likeness(data, neighbours)
     if not sharing >= max(_SHARING, 4 * neighbours.noise):
         return None
@@ -67,9 +71,9 @@ def _share_in_order(times: Floats) -> Floats:
 
 
 def _moves_on(times: Floats) -> bool:
-    """A day of the month also rises from row to row, but starts again and again. So does each series of a panel."""
-    starts = min((times[1:] < times[:-1]).sum(), (times[1:] > times[:-1]).sum())
-    return bool(starts <= 0.02 * len(times) or len(np.unique(times)) > 60)
+    """A day of the month or year also rises from row to row, but starts again and again."""
+    restarts = min((times[1:] < times[:-1]).sum(), (times[1:] > times[:-1]).sum())
+    return bool(restarts <= 2 or times.max() > 366)
 
 
 def _drifts(data: Examples, neighbours: Pairs) -> bool:
