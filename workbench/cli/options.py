@@ -34,11 +34,13 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
+def names_of(role: str) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Completes the name of a scheme."""
+    return lambda _context, _parameter, start: [each for each in registry.names(role) if each.startswith(start.lower())]
+
+
 def scheme(role: str, help: str, plural: str | None = None, default: str | None = None) -> Callable[[Command], Command]:
     """With a `plural` name, the option can be repeated."""
-
-    def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-        return [each for each in registry.names(role) if each.startswith(start.lower())]
 
     def only_one(_context: click.Context, _parameter: click.Parameter, values: Sequence[str]) -> str | None:
         if len(values) > 1:
@@ -53,7 +55,7 @@ def scheme(role: str, help: str, plural: str | None = None, default: str | None 
         help=help,
         multiple=True,
         callback=None if plural else only_one,
-        shell_complete=complete,
+        shell_complete=names_of(role),
     )
 
 
@@ -76,14 +78,15 @@ def _class(_context: click.Context, _parameter: click.Parameter, value: str | No
 
 
 ID = click.option("--id", metavar="COLUMN", help="A column to carry to the output, as it is typed.")
+CLASS = click.option(
+    "--class",
+    "target",
+    metavar="COLUMN",
+    callback=_class,
+    help="The class: a name, a position from 1, first or last.  [default: the last column]",
+)
 ROLES = together(
-    click.option(
-        "--class",
-        "target",
-        metavar="COLUMN",
-        callback=_class,
-        help="The class: a name, a position from 1, first or last.  [default: the last column]",
-    ),
+    CLASS,
     click.option(
         "--ignore",
         metavar="COLUMN",
@@ -109,7 +112,30 @@ STEPS = click.option(
     "steps",
     metavar="SCHEME",
     multiple=True,
+    shell_complete=names_of("step"),
     help="A step before selection, fitted inside each fold; repeatable, in order.",
+)
+DECISIONS = together(
+    click.option(
+        "--cost",
+        metavar="LABEL=X",
+        multiple=True,
+        help=(
+            "The cost of missing a row of that class, by default 1; ACTUAL:PREDICTED=X sets one cell. "
+            "The least expected cost then decides, and cost is the default metric. Repeatable."
+        ),
+    ),
+    click.option(
+        "--positive",
+        metavar="LABEL",
+        help="The class that figures, plots and effects speak of.  [default: the rarer of two]",
+    ),
+    click.option(
+        "--cutoff",
+        type=click.FloatRange(0, 1),
+        metavar="P",
+        help="Predict that class from this probability up, whatever the costs.",
+    ),
 )
 TUNING = together(
     click.option(

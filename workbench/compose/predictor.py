@@ -8,7 +8,8 @@ import numpy as np
 from workbench.classifiers.base import Model
 from workbench.compose.drift import drift_warnings, usual_ranges
 from workbench.compose.pipeline import Pipeline
-from workbench.data.arrays import Floats, ints
+from workbench.data.arrays import Floats, Ints, ints
+from workbench.data.classes import WithPositive, positive_class
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.examples import Examples
 from workbench.data.stored import MAY_HAVE_GAPS, Listing, Stored, require
@@ -30,6 +31,8 @@ class Predictions:
     id_name: str | None
     ids: list[str | None]
     warnings: tuple[Notice, ...]
+    decisions: Ints
+    """The position of each row's predicted label, which under costs or a cutoff need not be the most probable."""
 
     @property
     def target(self) -> Attribute:
@@ -38,15 +41,15 @@ class Predictions:
     @property
     def predicted(self) -> list[str | float | None]:
         """Classes that were whole numbers or truth values are so again."""
-        return python_values(self.target, _stored_values(self.target, self.outputs))
+        return python_values(self.target, _stored_values(self.target, self.outputs, self.decisions))
 
 
-def predicted_values(target: Attribute, outputs: Floats) -> list[str | float | None]:
-    return plain_values(target, _stored_values(target, outputs))
+def predicted_values(target: Attribute, outputs: Floats, decisions: Ints) -> list[str | float | None]:
+    return plain_values(target, _stored_values(target, outputs, decisions))
 
 
-def _stored_values(target: Attribute, outputs: Floats) -> Floats:
-    return outputs.argmax(axis=1).astype(float) if target.has_labels else outputs[:, 0]
+def _stored_values(target: Attribute, outputs: Floats, decisions: Ints) -> Floats:
+    return decisions.astype(float) if target.has_labels else outputs[:, 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +65,18 @@ class Predictor(Stored):
     obstacle_to_saving: str | None = None
     ranges: Floats | None = field(default=None, metadata=MAY_HAVE_GAPS)
     """The `usual_ranges` of the training rows."""
+    positive: int | None = None
+    """The label that the model's effects speak of."""
 
     @staticmethod
     def of(pipeline: Pipeline, model: Model, train: Examples, id_name: str | None) -> "Predictor":
         scheme = replace(pipeline, evaluator=pipeline.served_evaluator).to_json()
         obstacle = obstacle_to_saving(pipeline)
         ranges = usual_ranges(train, model.uses(train.width))
-        return Predictor(pipeline.title, scheme, train.attributes, train.target, model, id_name, obstacle, ranges)
+        positive = positive_class(train, pipeline.positive)
+        return Predictor(
+            pipeline.title, scheme, train.attributes, train.target, model, id_name, obstacle, ranges, positive
+        )
 
     def predict(
         self, data: Data, *, id: str | int | None = None, jobs: int | None = None, **options: Unpack[FileOptions]
@@ -82,16 +90,21 @@ class Predictor(Stored):
             examples = examples_like(table, self.attributes, used, self.target, labelled=False)
             outputs = self.model.predict(examples)
             drift = [] if self.ranges is None else drift_warnings(examples, self.ranges)
+        rule = self.model.decision_rule
+        outputs, decisions = rule.probabilities(outputs), rule.decide(outputs)
         notices = (*examples.source.notices, *drift)
         id = self.id_name if id is None and self.id_name in table.names else id
         if id is None:
-            return Predictions(self, outputs, None, [], notices)
+            return Predictions(self, outputs, None, [], notices, decisions)
         column = find_column(table.names, id)
         ids = value_texts(table.attributes[column], table.values[column])
-        return Predictions(self, outputs, table.names[column], ids, notices)
+        return Predictions(self, outputs, table.names[column], ids, notices, decisions)
 
     def describe(self) -> list[Listing]:
-        return self.model.describe(self.attributes, self.target)
+        target = self.target
+        if self.positive is not None:
+            target = WithPositive(target.name, target.kind, target.labels, positive=self.positive)
+        return self.model.describe(self.attributes, target)
 
     def graphviz(self) -> str | None:
         return self.model.graphviz(self.attributes, self.target)

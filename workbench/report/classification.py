@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.compose.predictor import Predictions, predicted_values
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, Ints
 from workbench.data.dataset import Attribute
 from workbench.data.stored import Listing
 from workbench.data.texts import plain_values
@@ -54,6 +54,7 @@ class ClassificationReport(Report):
         blocks += evaluation.steps_lines(result.pipeline)
         if result.pipeline.evaluator:
             blocks.append(f"Selection, on the training rows alone: {evaluation.selector_text(result.pipeline)}")
+        blocks += evaluation.decision_lines(result.pipeline)
         if self.out_of_bag:
             main = evaluation.main_metric(self.out_of_bag)
             score = evaluation.figure(main, getattr(self.out_of_bag, main))
@@ -100,7 +101,7 @@ class HeldOutReport(Report):
         if found.repeats > 1:
             columns.append(("repeat", repeats[order].tolist()))
         columns += [("fold", folds[order].tolist()), ("actual", plain_values(found.target, found.actual[order]))]
-        return [_table(columns, found.target, found.predicted[order])]
+        return [_table(columns, found.target, found.predicted[order], found.decisions[order])]
 
 
 class PredictionReport(Report):
@@ -111,7 +112,7 @@ class PredictionReport(Report):
 
     def json(self) -> dict[str, Any]:
         result, labels = self.result, self.result.target.labels
-        as_text = predicted_values(result.target, result.outputs)
+        as_text = predicted_values(result.target, result.outputs, result.decisions)
         rows = [
             {"predicted": predicted, "probabilities": probabilities if labels else None}
             for predicted, probabilities in zip(as_text, result.outputs.tolist(), strict=True)
@@ -129,12 +130,17 @@ class PredictionReport(Report):
         heading = f"{result.target.name}, predicted for {counted(len(result.outputs), 'row')} by {result.model.title}"
         return [
             heading,
-            _table([(result.id_name, result.ids)] if result.id_name else [], result.target, result.outputs),
+            _table(
+                [(result.id_name, result.ids)] if result.id_name else [],
+                result.target,
+                result.outputs,
+                result.decisions,
+            ),
         ]
 
 
-def _table(leading: Sequence[tuple[str, Sequence[Cell]]], target: Attribute, outputs: Floats) -> Table:
-    columns = [*leading, ("predicted", predicted_values(target, outputs))]
+def _table(leading: Sequence[tuple[str, Sequence[Cell]]], target: Attribute, outputs: Floats, decisions: Ints) -> Table:
+    columns = [*leading, ("predicted", predicted_values(target, outputs, decisions))]
     columns += [(f"p_{label}", outputs[:, i].tolist()) for i, label in enumerate(target.labels)]
     header, cells = zip(*columns, strict=True)
     return Table("", header, list(zip(*cells, strict=True)))

@@ -21,7 +21,7 @@ from workbench.workflows.classify import classify
 )
 @shared.scheme("evaluator", "Select attributes first, inside each fold.")
 @shared.scheme("search", "The evaluator's search.  [default: ranker or bestfirst, whichever fits]")
-@shared.together(shared.LIMITS, shared.STEPS)
+@shared.together(shared.LIMITS, shared.STEPS, shared.DECISIONS)
 @click.option("--show-model", is_flag=True, help="Print the model, fitted on all rows.")
 @click.option("--graphviz", metavar="FILE", help="Write that model's tree in the DOT language.")
 @click.option("--save", metavar="FILE", help="Save that model for `wb predict`, unless a gate fails.")

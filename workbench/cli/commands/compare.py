@@ -16,7 +16,7 @@ from workbench.workflows.compare.comparison import compare
 @shared.scheme("classifier", "A classifier; repeatable.", "classifiers")
 @shared.scheme("evaluator", "An evaluator, or none; repeatable.", "evaluators")
 @shared.scheme("search", "A search, for the evaluators that it fits; repeatable.", "searches")
-@shared.together(shared.LIMITS, shared.STEPS)
+@shared.together(shared.LIMITS, shared.STEPS, shared.DECISIONS)
 @click.option("--metric", metavar="NAME", help="What to compare.  [default: accuracy, or rmse for a numeric class]")
 @click.option(
     "--baseline",

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -6,29 +5,32 @@ import click
 from workbench.cli import options as shared
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, reporting
-from workbench.files.options import ReadOptions
-from workbench.files.tables import open_table
-from workbench.files.writing import format_of, left_behind, write
 from workbench.report.inspection import ConversionReport
-from workbench.runtime import threads
+from workbench.workflows.convert import convert
 
 
 @click.command("convert", cls=shared.OnceEach)
 @shared.data()
 @click.argument("destination", type=click.Path(readable=False))
+@click.option(
+    "--step",
+    "steps",
+    metavar="SCHEME",
+    multiple=True,
+    shell_complete=shared.names_of("step"),
+    help="A step, fitted on all rows; repeatable, in order. See `wb list`.",
+)
+@shared.CLASS
+@click.option("--ignore", metavar="COLUMN", multiple=True, help="A column for the steps to leave as it is; repeatable.")
 @shared.together(FILE, reporting(), shared.JOBS)
-def command(output: Output, data: str, destination: str, jobs: int | None, **options: Any) -> None:
-    """Write a file again as ARFF, CSV or Parquet, losing no cell.
+def command(output: Output, data: str, destination: str, **options: Any) -> None:
+    """Write a file again as ARFF, CSV or Parquet, losing no cell, or through steps.
 
     DESTINATION ends in .arff, .csv or .tsv, with .gz after it to compress, or in .parquet.
 
     \b
       wb convert loans.csv loans.arff
+      wb convert sample:iris binned.arff --step discretise
     """
     output.check([data], [destination])
-    format_of(destination)
-    with threads.using(jobs):
-        table = open_table(data, ReadOptions(**options, lossless=True))
-        write(table, destination)
-    table = replace(table, notices=(*table.notices, *left_behind(table, destination)))
-    output.emit(ConversionReport(table, destination))
+    output.emit(ConversionReport(convert(data, destination, **options), destination))

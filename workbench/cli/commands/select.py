@@ -14,7 +14,7 @@ from workbench.workflows.select import select
 @shared.scheme("evaluator", "What attributes are worth; see `wb list`.  [default: cfs]", default="cfs")
 @shared.scheme("search", "Which to try.  [default: ranker or bestfirst, whichever fits]")
 @shared.scheme("classifier", "Also score the selection with this classifier, selecting anew inside each fold.")
-@shared.together(shared.LIMITS, shared.STEPS)
+@shared.together(shared.LIMITS, shared.STEPS, shared.DECISIONS)
 @click.option("--show-steps", is_flag=True, help="List the steps of a subset search.")
 @click.option("--write", metavar="FILE", help="Save the reduced data, as .arff or .csv.")
 @shared.together(shared.TUNING, shared.resampling(1), shared.TEST, shared.AS_WEKA, shared.GATES)
