@@ -175,8 +175,8 @@ def test_skip_settles_the_header(read):
 
 
 def test_two_digit_years_lie_close_together(read, columns):
-    days = columns(read(table("16MAR39", "01JAN85", "02FEB04", numbers=[])))["x"]
-    assert [day[:10] for day in days] == ["1939-03-16", "1985-01-01", "2004-02-02"]
+    days = columns(read(table("16MAR39", "01JAN62", "01JAN85", "02FEB04", numbers=[])))["x"]
+    assert [day[:10] for day in days] == ["1939-03-16", "1962-01-01", "1985-01-01", "2004-02-02"]
 
 
 def test_warnings_are_capped_and_short(read):
@@ -287,7 +287,10 @@ def test_blanks_part_cells_but_no_letter(word, read, columns):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 def test_a_closed_standard_input():
-    done = subprocess.run(["sh", "-c", '"$0" -m workbench inspect - <&-', sys.executable], capture_output=True)
+    done = subprocess.run(
+        ["sh", "-c", '"$0" -c "from workbench.cli import run; run()" inspect - <&-', sys.executable],
+        capture_output=True,
+    )
     assert (done.returncode, b"standard input" in done.stderr) == (3, True)
 
 

@@ -1,17 +1,16 @@
 """Plain rows to a table of numbers, a block per thread. Both formats bring their rows to this form first."""
 
 import itertools
-import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Mask
+from workbench.data.arrays import Floats, Mask
 from workbench.files.numbers import loses_digits
-from workbench.kernels.scan import Scanner, recode
+from workbench.kernels.scan import TEXT, Scanner, gather, recode
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import parallel_map
 
@@ -35,13 +34,27 @@ class Block:
     rows: range = range(0)
     misfit: int = -1
     """The offset of the first line of another width, or -1."""
-    found: list[tuple[int, bytes, int, int]] = field(default_factory=list)
+    cells: list[bytes] = field(default_factory=list)
+    """The texts that the scanner found. `records` has their columns, offsets and counts."""
+    records: np.ndarray = field(default_factory=lambda: np.empty(0, TEXT))
+    places: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    """Where each of them is among all the texts of the table, which lie column after column."""
     rounded: dict[int, int] = field(default_factory=dict)
 
     def line_at(self, offset: int) -> int:
         """The physical line. Counting is slow, so this is for errors."""
         before = self.origin.line_at(self.origin.start) - 1 if self.origin else 0
         return before + self.text.count(b"\n", 0, offset) + 1
+
+
+class Distinct(NamedTuple):
+    """A column's texts in order of appearance, and how often each occurs."""
+
+    cells: list[bytes]
+    counts: Floats
+
+
+NO_TEXTS = Distinct([], np.empty(0))
 
 
 class Table:
@@ -57,6 +70,9 @@ class Table:
         require_memory(8 * width * sum(counts), f"{name}: {sum(counts):,} rows of {width:,} columns", advice)
         self.values = np.empty((width, sum(counts)))
         self.as_text = np.zeros(width, bool)
+        self.texts: dict[int, Distinct] = {}
+        """By column: all cells of a text column, or those that are no plain number."""
+        self._starts = np.zeros(width + 1, np.intp)
 
     def scan(self, as_text: Mask, repair: Callable[[Block], Block | None] = lambda _: None) -> None:
         """`repair` may answer a scanned block with a rewritten one, to be scanned in its place."""
@@ -65,19 +81,27 @@ class Table:
         def scan_block(block: Block) -> Block:
             scanner = self._scanner(block)
             block.misfit = scanner.scan(self.as_text.view(np.uint8), self.values, block.rows.start)
-            block.found, block.rounded = scanner.found(), scanner.rounded()
+            block.cells, block.records = scanner.found()
+            block.rounded = scanner.rounded()
             return scan_block(repaired) if (repaired := repair(block)) else block
 
         self.blocks = parallel_map(scan_block, self.blocks, "Reading")
+        self._gather()
 
-    def texts(self) -> dict[int, dict[bytes, int]]:
-        """By column: the distinct cells of a text column, or those that are no plain number, with their counts."""
-        texts: dict[int, dict[bytes, int]] = defaultdict(dict)
-        for block in self.blocks:
-            for column, text, _, count in block.found:
-                counts = texts[column]
-                counts[text] = counts.get(text, 0) + count
-        return dict(texts)
+    def _gather(self) -> None:
+        seen: dict[int, dict[bytes, int]] = {}
+        numbers = [gather(block.cells, block.records, seen) for block in self.blocks]
+        sizes = np.zeros(len(self._starts), np.intp)
+        sizes[[column + 1 for column in seen]] = list(map(len, seen.values()))
+        self._starts = np.cumsum(sizes)
+        counts = np.zeros(self._starts[-1])
+        for block, within_column in zip(self.blocks, numbers, strict=True):
+            block.cells, block.places = [], self._starts[block.records["column"]] + within_column
+            counts[block.places] += block.records["count"]
+        starts = self._starts.tolist()
+        self.texts = {
+            column: Distinct(list(cells), counts[starts[column] : starts[column + 1]]) for column, cells in seen.items()
+        }
 
     def rounded(self) -> dict[int, str]:
         """By column, a whole number that is too long for a float."""
@@ -88,20 +112,20 @@ class Table:
         }
         return {column: cell for column, cell in cells.items() if loses_digits(cell)}
 
-    def line_of(self, column: int, text: bytes) -> int:
-        """Where one of `texts` first stands."""
-        places = (
-            block.line_at(found[2]) for block in self.blocks for found in block.found if found[:2] == (column, text)
-        )
-        return next(places)
+    def line_of(self, column: int, position: int) -> int:
+        """Where one of a column's `texts` first stands."""
+        place = self._starts[column] + position
+        block = next(block for block in self.blocks if place in block.places)
+        return block.line_at(int(block.records["start"][block.places == place][0]))
 
-    def settle(self, meanings: Mapping[int, Mapping[bytes, float]]) -> None:
+    def settle(self, meanings: Mapping[int, Sequence[float]]) -> None:
+        """`meanings` has a number for each of the `texts` of each text column."""
+        table = np.full(self._starts[-1], np.nan)
+        for column, numbers in meanings.items():
+            table[self._starts[column] : self._starts[column + 1]] = numbers
+
         def settle_block(block: Block) -> None:
-            table = np.array(
-                [meanings[column][text] if column in meanings else math.nan for column, text, _, _ in block.found],
-                float,
-            )
-            recode(self.values, self.as_text.view(np.uint8), block.rows.start, block.rows.stop, table)
+            recode(self.values, self.as_text.view(np.uint8), block.rows.start, block.rows.stop, table[block.places])
 
         parallel_map(settle_block, self.blocks)
 

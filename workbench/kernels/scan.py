@@ -94,17 +94,12 @@ class Scanner:
                 at = self.next_row(at + 1)
         return misfit
 
-    def found(self) -> list:
-        """The distinct texts of each column in order of appearance, as (column, text, offset, count)."""
-        return [
-            (
-                self.texts[i].column,
-                self.owner[self.texts[i].start : self.texts[i].start + self.texts[i].length],
-                self.texts[i].start,
-                self.texts[i].count,
-            )
-            for i in range(self.distinct)
+    def found(self) -> tuple:
+        """The distinct texts of each column in order of appearance: as bytes, and as an array of `TEXT`."""
+        cells = [
+            self.owner[self.texts[i].start : self.texts[i].start + self.texts[i].length] for i in range(self.distinct)
         ]
+        return cells, self.texts.base[: self.distinct].copy()
 
     def rounded(self) -> dict:
         """By column, the offset of a whole number that is too long for a float."""
@@ -274,6 +269,18 @@ def long_number(text: cython.p_const_uchar, length: cython.Py_ssize_t, exponent:
         size += is_digit(text[i])
     snprintf(spelling + size, 16, "e%d", exponent)
     return strtod(spelling, cython.NULL)
+
+
+def gather(cells: list, records: Text[::1], seen: dict) -> np.ndarray:
+    """Add what a scanner found to `seen[column]`, which numbers that column's texts; return each text's number."""
+    places: cython.Py_ssize_t[::1] = np.empty(len(cells), np.intp)
+    numbers: dict
+    for i in range(records.shape[0]):
+        if records[i].column not in seen:
+            seen[records[i].column] = {}
+        numbers = seen[records[i].column]
+        places[i] = numbers.setdefault(cells[i], len(numbers))
+    return places.base
 
 
 def recode(

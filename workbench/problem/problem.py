@@ -167,7 +167,9 @@ def prepare(
         (data.ambiguous[each] for at, each in enumerate(names) if each in data.ambiguous and at not in left_out), None
     )
     if column is not None and isinstance(target, Default) and (doubt := objection_to_default(data, column)):
-        objection, class_notices = doubt, (Notice("no-class", doubt),)
+        objection = doubt
+        if learns_class:
+            notices.append(Notice("no-class", doubt))
     attribute, y, class_notices = read_target(data, column, column in reading.wanted(names))
     predictors = ints([each for each in range(len(names)) if each != column and each not in left_out])
     groups, times = _groups_and_times(data, special.get("group"), special.get("time"))

@@ -9,7 +9,7 @@ from workbench.files.arff.header import Header, meka_labels, parse_weight, read_
 from workbench.files.arff.tokens import VALUE, quote, tokens, unquote
 from workbench.files.columns import BadCellError, Reading, read_as, read_declared, require_numbers
 from workbench.files.options import ReadOptions
-from workbench.files.rows import SEPARATOR, Block, Table
+from workbench.files.rows import NO_TEXTS, SEPARATOR, Block, Table
 from workbench.files.source import Source, unix_lines
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError, counted
@@ -37,28 +37,27 @@ def read_arff(source: Source, options: ReadOptions) -> Dataset:
     rewriter = _Rewriter(source, header.attributes, table.values.shape[1])
     as_text = np.array([column in retyped or each.kind != "numeric" for column, each in enumerate(attributes)])
     table.scan(as_text, rewriter.repair)
-    texts = table.texts()
     # Infinities and quoted numbers are rare enough to be read as text, in a second pass.
-    unusual = [column for column, cells in texts.items() if not as_text[column] and list(cells) != [b"?"]]
+    unusual = [column for column, found in table.texts.items() if not as_text[column] and found.cells != [b"?"]]
     if unusual:
         as_text[unusual] = True
         table.scan(as_text, rewriter.repair)
-        texts = table.texts()
     meanings, faults = {}, []
     for column in np.flatnonzero(as_text).tolist():
-        cells = list(texts.get(column, ()))
+        cells = table.texts.get(column, NO_TEXTS).cells
         try:
             attributes[column], values = _read_column(attributes[column], retyped.get(column), cells, missing)
-            meanings[column] = dict(zip(cells, values, strict=True))
+            meanings[column] = values
         except BadCellError as error:
-            faults.append((table.line_of(column, cells[error.position]), error.message))
+            faults.append((table.line_of(column, error.position), error.message))
             if len(faults) == 20:
                 break
     if faults:
         raise source.error(*min(faults))
     table.settle(meanings)
     for column, cell in table.rounded().items():
-        attributes[column] = replace(attributes[column], spelling=replace(options.spelling, unread=(cell,)))
+        if column not in wanted:
+            attributes[column] = replace(attributes[column], spelling=replace(options.spelling, unread=(cell,)))
     data = Dataset(header.relation, tuple(attributes), table.values, rewriter.weights, header.comments, source.notices)
     return _with_roles(data, header)
 
@@ -100,7 +99,7 @@ class _Rewriter:
         self.zeros: list[str] = []
 
     def repair(self, block: Block) -> Block | None:
-        if block.origin or (block.misfit < 0 and all(VALUE.fullmatch(text) for _, text, _, _ in block.found)):
+        if block.origin or (block.misfit < 0 and all(map(VALUE.fullmatch, block.cells))):
             return None
         self.zeros = self.zeros or [_omitted(each) for each in self.attributes]
         lines, row = [], block.rows.start

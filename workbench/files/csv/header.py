@@ -80,8 +80,8 @@ def _describes(row: list[str], below: Rows) -> bool:
         return False
     columns = value_columns(below)
     cells = [cell for column in columns if not is_missing_word(cell := cell_at(row, column))]
-    numbers = sum(is_value(cell) or form_of(cell, ".") is not None for cell in cells)
-    words = sum(not is_stray(cell) for cell in cells if not is_value(cell) and form_of(cell, ".") is None)
+    numbers = sum(map(_carries_value, cells))
+    words = sum(not _carries_value(cell) and not is_stray(cell) for cell in cells)
     if numbers > words / 4:
         return False
     comes_again = recurring(row, below)
@@ -92,3 +92,8 @@ def _describes(row: list[str], below: Rows) -> bool:
     # Some survey tools leave the row empty above identifiers and dates, and write "Response" above each question.
     lone_labels = [column for column, again in comes_again.items() if not again and holds_labels(below, column)]
     return len(columns) > 1 and not cells and any(re.search("(?i)response", row[column]) for column in lone_labels)
+
+
+def _carries_value(cell: str) -> bool:
+    """As 5 kg and <0.01 do, but not the unit 1/s."""
+    return is_value(cell) or (form_of(cell, ".") is not None and not cell.startswith("1/"))

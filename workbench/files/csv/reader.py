@@ -19,7 +19,7 @@ from workbench.files.csv.values import value_columns
 from workbench.files.labels import distinct_names
 from workbench.files.numbers import evident_points, is_missing_word, is_stray, parse_number
 from workbench.files.options import ReadOptions
-from workbench.files.rows import VERBATIM, Block, Table
+from workbench.files.rows import NO_TEXTS, VERBATIM, Block, Distinct, Table
 from workbench.files.shapes import by_shape
 from workbench.files.source import Source, line_start, stem
 from workbench.files.weights import WEIGHT_COLUMN
@@ -29,8 +29,6 @@ from workbench.runtime.notices import Note, Notice
 
 _MOST_OF_A_KIND = 10
 _REPAIRS = ("stray-cells", "units", "merged-labels", "bounds")
-
-Texts = dict[int, dict[bytes, int]]
 
 
 def read_csv(source: Source, options: ReadOptions) -> Dataset:
@@ -99,7 +97,7 @@ class _Reader:
         self.punctuation = _punctuation(layout)
         self.point = self._scanned_point()
         self.table = Table(source.name, rows, len(layout.names), self.point, zeros_make_codes=True)
-        self.texts = self._scan(self._seems_text())
+        self._scan(self._seems_text())
 
     def ends_with_sums(self) -> bool:
         return margins.ends_with_sums(self.table.values, np.flatnonzero(~self.table.as_text).tolist())
@@ -111,16 +109,16 @@ class _Reader:
         if forced := [
             column for column, each in wanted.items() if not table.as_text[column] and self._needs_text(each)
         ]:
-            self.texts = self._scan(table.as_text | np.isin(np.arange(len(table.as_text)), forced))
+            self._scan(table.as_text | np.isin(np.arange(len(table.as_text)), forced))
         rounded = table.rounded()
         spelling = replace(self.options.spelling, decimal="," if self.point == "," else None)
         attributes, meanings = [], {}
         for column, name in zip(kept, names, strict=True):
             attribute = wanted.get(column) or Attribute(name, spelling=spelling)
-            if column in self.texts or column in rounded or table.as_text[column]:
+            if column in table.texts or column in rounded or table.as_text[column]:
                 attribute, values = self._read_column(column, attribute, column in wanted, rounded.get(column))
                 if table.as_text[column]:
-                    meanings[column] = dict(zip(self.texts.get(column, ()), values, strict=True))
+                    meanings[column] = values
             attributes.append(attribute)
         table.settle(meanings)
         for code, count in self.remarks.items():
@@ -157,28 +155,28 @@ class _Reader:
                 as_text[column] = not (is_missing_word(cell) or is_stray(cell) or _is_plain(cell, self.point))
         return as_text
 
-    def _scan(self, as_text: Mask) -> Texts:
+    def _scan(self, as_text: Mask) -> None:
         """Scan until every column with more than plain numbers, missing values and a few strays is read as text."""
         while True:
             self.table.scan(as_text)
             self._require_one_width()
-            texts = self.table.texts()
-            mixed = [column for column, cells in texts.items() if not as_text[column] and not self._are_gaps(cells)]
+            texts = self.table.texts
+            mixed = [column for column, found in texts.items() if not as_text[column] and not self._are_gaps(found)]
             if self.options.lossless:
                 mixed += self.table.rounded()
             if not mixed:
-                return texts
+                return
             as_text[mixed] = True
 
-    def _are_gaps(self, cells: dict[bytes, int]) -> bool:
+    def _are_gaps(self, found: Distinct) -> bool:
         strays = 0
-        for cell, count in cells.items():
+        for cell, count in zip(found.cells, found.counts, strict=True):
             text = cell_text(cell)[0].strip()
             if not is_missing_word(text) and text not in self.options.missing:
                 if not is_stray(text) or self.options.lossless or not self.options.repair:
                     return False
-                strays += count
-        return are_few(strays, self.table.values.shape[1] - sum(cells.values()))
+                strays += int(count)
+        return are_few(strays, self.table.values.shape[1] - int(found.counts.sum()))
 
     def _require_one_width(self) -> None:
         width = len(self.layout.names)
@@ -197,7 +195,7 @@ class _Reader:
         names, table = self.layout.names, self.table
 
         def is_empty(column: int) -> bool:
-            has_only_gaps = not table.as_text[column] and list(self.texts.get(column, ())) == [b""]
+            has_only_gaps = not table.as_text[column] and table.texts.get(column, NO_TEXTS).cells == [b""]
             return has_only_gaps and bool(np.isnan(table.values[column]).all())
 
         kept = [column for column, name in enumerate(names) if name or not is_empty(column)] or [0]
@@ -241,12 +239,9 @@ class _Reader:
     def _read_column(
         self, column: int, attribute: Attribute, is_typed: bool, rounded: str | None
     ) -> tuple[Attribute, list[float]]:
-        counts = self.texts.get(column, {})
-        cells = list(counts)
+        cells, counts = self.table.texts.get(column, NO_TEXTS)
         texts = _said(cells, self.layout.dialect, attribute.spelling.missing)
-        reader = Column(
-            attribute, is_typed, texts, np.array(list(counts.values()), float), self.punctuation, self.options
-        )
+        reader = Column(attribute, is_typed, texts, counts, self.punctuation, self.options)
         values: list[float] = []
         try:
             if self.table.as_text[column]:
@@ -257,12 +252,14 @@ class _Reader:
                     reader.note_rounding(rounded)
                 attribute = reader.attribute
         except BadCellError as error:
-            raise self.source.error(self.table.line_of(column, cells[error.position]), error.message) from None
+            raise self.source.error(self.table.line_of(column, error.position), error.message) from None
+        if is_typed and self.options.types:  # the user has chosen numbers, and knows what that costs
+            attribute = replace(attribute, spelling=replace(attribute.spelling, unread=()))
         for code, position, message in reader.remarks:
             self.remarks[code] += 1
             is_shown = self.remarks[code] <= _MOST_OF_A_KIND
             if is_shown and position >= 0:
-                message = self.source.at(self.table.line_of(column, cells[position]), message)
+                message = self.source.at(self.table.line_of(column, position), message)
             if is_shown:
                 self.notices.append(Note(code, message) if code in _REPAIRS else Notice(code, message))
             if code == "ambiguous-column":

@@ -276,9 +276,10 @@ class _Cells:
         self.bounds: list[int] = []
         self.rounded: list[int] = []
         for shape, positions in self.shapes.items():
-            self.is_given[positions] = True
+            index = np.array(positions)
+            self.is_given[index] = True
             if form := self.forms.get(shape):
-                self.values[positions] = values_of([self.texts[at] for at in positions], form, self.point)
+                self.values[index] = values_of([self.texts[at] for at in positions], form, self.point)
                 if form.is_bound:
                     self.bounds += positions
                 if len(shape) > 15 and shape[1:].isdecimal():
