@@ -102,7 +102,7 @@ def looks_numeric(text: str) -> bool:
     """A number, perhaps with a sign such as $ or %. With letters after it, it could as well be a name."""
     text = half_width([text.strip()])[0]
     form = form_of(text, ".") or form_of(text, ",")
-    return form is not None and not form.is_bound and not form.unit[:1].isalpha()
+    return form is not None and not form.is_bound and not any(map(str.isalpha, form.unit))
 
 
 def evident_points(texts: Iterable[str]) -> set[str]:

@@ -12,9 +12,10 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.texts import quoted
 from workbench.files.columns import BadCellError
 from workbench.files.csv import margins
+from workbench.files.csv.amounts import Punctuation
 from workbench.files.csv.dialect import Dialect, QuoteError, cell_text, plain_rows
 from workbench.files.csv.layout import Layout, find_layout
-from workbench.files.csv.types import Column, Punctuation, are_few
+from workbench.files.csv.types import Column, are_few
 from workbench.files.csv.values import value_columns
 from workbench.files.labels import distinct_names
 from workbench.files.numbers import evident_points, is_missing_word, is_stray, parse_number

@@ -22,18 +22,14 @@ from workbench.files.columns import (
     read_dates,
     type_argument,
 )
+from workbench.files.csv.amounts import Amounts, Punctuation
 from workbench.files.numbers import (
-    Form,
-    evident_points,
     form_of,
     half_width,
     is_missing_word,
     is_stray,
-    loses_digits,
-    values_of,
 )
 from workbench.files.options import ReadOptions
-from workbench.files.shapes import by_shape
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted, some_of
 
@@ -46,13 +42,6 @@ class Remark(NamedTuple):
     position: int
     """Of the text to point at."""
     message: str
-
-
-class Punctuation(NamedTuple):
-    """What the whole file says about its decimal sign."""
-
-    evident: str | None
-    is_comma_separated: bool
 
 
 def are_few(strays: int, others: int) -> bool:
@@ -110,7 +99,7 @@ class Column:
         numbers = sum(bool(form_of(text, ".") or form_of(text, ",")) for text in first_few)
         if first_few and (not numbers or (len(self.texts) > 200 and numbers < len(first_few) / 4)):
             return None
-        cells = _Cells(self)
+        cells = self._amounts()
         if any(form.is_code for form in cells.forms.values()) or self._are_tick_boxes(cells):
             return None
         is_number = ~np.isnan(cells.values)
@@ -126,7 +115,7 @@ class Column:
         return self._numbers(cells, strays)
 
     def _wanted_numbers(self) -> Reading:
-        cells = _Cells(self)
+        cells = self._amounts()
         odd = np.flatnonzero(cells.is_given & np.isnan(cells.values)).tolist()
         for position in odd:
             if not (self.repairs and is_stray(cells.texts[position])):
@@ -137,7 +126,7 @@ class Column:
             self._remark("bounds", cells.bounds[0], message)
         return self._numbers(cells, odd)
 
-    def _numbers(self, cells: "_Cells", strays: list[int]) -> Reading:
+    def _numbers(self, cells: Amounts, strays: list[int]) -> Reading:
         values = cells.values
         cells.require_clear_point()
         infinite = np.flatnonzero(np.isinf(values)).tolist()
@@ -158,7 +147,7 @@ class Column:
                 self._spell(typed=tuple(str(self.texts[position]) for position in positions[~np.isnan(distinct)]))
         return self.attribute, values.tolist()
 
-    def _explain_text(self, cells: "_Cells", odd: list[int], strays: list[int]) -> None:
+    def _explain_text(self, cells: Amounts, odd: list[int], strays: list[int]) -> None:
         """Say why a column that is mostly numbers is text. With many values, it is of no use as it stands."""
         is_number = ~np.isnan(cells.values)
         only_placeholders_or_bounds = len(strays) + len(cells.bounds) == len(odd)
@@ -173,8 +162,9 @@ class Column:
         words = [cells.texts[position] for position in odd]
         message = f"{self.name!r} has numbers, but also {some_of(map(quoted, words), 5)}."
         options = f"{self._as('nominal')} for labels"
-        if len(words) <= 3 and max(map(len, words)) <= 60:
-            options = f"{argument('missing', words)} if that means missing, or {options}"
+        gaps = [cells.texts[position] for position in sorted({*odd} - {*cells.bounds})] or words
+        if len(gaps) <= 3 and max(map(len, gaps)) <= 60:
+            options = f"{argument('missing', gaps)} if that means missing, or {options}"
         if only_placeholders_or_bounds and self.repairs:
             options = f"{self._as('numeric')} for numbers, {options}"
         # Whole numbers beside the likes of C536 are codes, and 12A beside 14C are seats.
@@ -185,7 +175,7 @@ class Column:
         else:
             self._remark("read-as-text", odd[0], f"{message} It is read as text. Pass {options}.")
 
-    def _are_tick_boxes(self, cells: "_Cells") -> bool:
+    def _are_tick_boxes(self, cells: Amounts) -> bool:
         """Answers such as 2,3 list their boxes in rising order, in a file whose numbers have decimal points."""
         if cells.point != "," or self.punctuation.evident == "," or self.options.decimal:
             return False
@@ -247,6 +237,9 @@ class Column:
             self._remark("label-case", texts.index(apart[0][1]), message)
         return read_as(attribute, [text and merged.get(text, text) for text in texts])
 
+    def _amounts(self) -> Amounts:
+        return Amounts(self.attribute, self.is_typed, self.texts, self.counts, self.punctuation, self.options)
+
     def _are_few(self, positions: list[int], others: Mask) -> bool:
         return are_few(int(self.counts[positions].sum()), int(self.counts[others].sum()))
 
@@ -258,101 +251,6 @@ class Column:
 
     def _remark(self, code: str, position: int, message: str) -> None:
         self.remarks.append(Remark(code, position, message))
-
-
-class _Cells:
-    """A column's texts as numbers. `values` is NaN for what is none, has another unit, or is a bound not asked for."""
-
-    def __init__(self, column: Column) -> None:
-        self.column = column
-        self.texts = [text.strip() if text else "" for text in column.texts]
-        if column.repairs:
-            self.texts = list(half_width(self.texts))
-        self.shapes = {shape: at for shape, at in by_shape(self.texts).items() if not is_missing_word(shape)}
-        self.point, self.point_is_clear = self._decimal_sign()
-        self.forms = {shape: form for shape in self.shapes if (form := form_of(shape, self.point))}
-        self.values = np.full(len(self.texts), np.nan)
-        self.is_given = np.zeros(len(self.texts), bool)
-        self.bounds: list[int] = []
-        self.rounded: list[int] = []
-        for shape, positions in self.shapes.items():
-            index = np.array(positions)
-            self.is_given[index] = True
-            if form := self.forms.get(shape):
-                self.values[index] = values_of([self.texts[at] for at in positions], form, self.point)
-                if form.is_bound:
-                    self.bounds += positions
-                if len(shape) > 15 and shape[1:].isdecimal():
-                    self.rounded += itertools.islice((at for at in positions if loses_digits(self.texts[at])), 1)
-        self.unit = self._shared_unit() if column.repairs else ""
-        for shape, form in self.forms.items():
-            if not self._counts_as_number(form):
-                self.values[self.shapes[shape]] = np.nan
-
-    def require_clear_point(self) -> None:
-        doubtful = [self.shapes[shape][0] for shape in self.forms if "," in shape or "." in shape]
-        if doubtful and not self.point_is_clear:
-            text = self.texts[doubtful[0]]
-            sign = "comma" if "," in text else "point"
-            raise BadCellError(
-                doubtful[0],
-                f"in {self.column.name!r}, the {sign} of {quoted(text)} could be decimal or could group thousands. "
-                f"Pass {argument('decimal', ',')} or {argument('decimal', '.')} to say which sign is decimal.",
-            )
-
-    def _decimal_sign(self) -> tuple[str, bool]:
-        """The sign, and whether it is certain. The column's own evidence comes first, then the file's."""
-        column, file = self.column, self.column.punctuation
-        earlier = column.attribute.spelling.decimal
-        if column.options.decimal:
-            return column.options.decimal, True
-        has_commas = any("," in shape for shape in self.shapes)
-        # Without any comma, 10.100.100.100 is rather an address than a number with its thousands grouped.
-        if not has_commas and (file.evident == "." or (file.is_comma_separated and earlier != ",")):
-            return ".", True
-        votes: Counter[str] = Counter()
-        for shape, positions in self.shapes.items():
-            for point in evident_points([shape]):
-                votes[point] += len(positions)
-        if votes:
-            return votes.most_common(1)[0][0], True
-        if file.is_comma_separated:  # here a neighbour's "2,3" may be a list, and proves nothing
-            if has_commas and earlier:
-                return earlier, True
-            return ".", file.evident == "." or "," not in (file.evident, earlier)
-        if known := file.evident or earlier:
-            return known, True
-        return ".", not has_commas
-
-    def _shared_unit(self) -> str:
-        """A currency may be left off some cells. Any other unit must be on all but the zeros: 5k is not 5."""
-        rows: Counter[str] = Counter()
-        for shape, form in self.forms.items():
-            positions = np.array(self.shapes[shape])
-            if not form.unit:
-                positions = positions[np.isfinite(self.values[positions]) & (self.values[positions] != 0)]
-            rows[_singular(form.unit)] += int(self.column.counts[positions].sum())
-        bare = rows.pop("", 0)
-        if not rows:
-            return ""
-        unit, count = rows.most_common(1)[0]
-        if unit == "%":
-            return "" if bare else unit
-        is_known = unit == self.column.attribute.spelling.unit or (
-            self.column.is_typed and not self.column.options.like
-        )
-        return unit if is_known or count >= bare or not unit[-1].isalpha() else ""
-
-    def _counts_as_number(self, form: Form) -> bool:
-        column = self.column
-        was_asked_for = column.is_typed and (not column.options.like or column.attribute.spelling.reads_bounds)
-        if form.is_bound and not (was_asked_for and column.repairs):
-            return False
-        return _singular(form.unit) in ("", self.unit)
-
-
-def _singular(unit: str) -> str:
-    return unit.removesuffix("s") if len(unit) > 2 else unit
 
 
 def _rises(boxes: list[str]) -> bool:
