@@ -33,7 +33,7 @@ class Pipeline(Classifier):
     """Run any steps, select attributes, then classify, all on the training rows alone.
 
     This is what --step, -e, -s, -c, --cost and --cutoff make together. As a scheme it can be an ensemble's member,
-    though a vote takes only its probabilities, as it was trained. WEKA's FilteredClassifier has no evaluator.
+    though a vote takes only its probabilities, as it was trained.
     Elkan (2001), The foundations of cost-sensitive learning.
     """
 
@@ -175,6 +175,14 @@ class Pipeline(Classifier):
                 f"Name one of {some_of(train.target.labels)} with {argument('positive')}."
             )
         return DecisionRule(shift, costs, positive, self.cutoff)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filtered(Pipeline):
+    """A pipeline that by default discretises, and selects nothing."""
+
+    steps: tuple[Step, ...] | None = option("discretise", "What changes the rows or the columns first, in order.")
+    evaluator: Evaluator | None = option(None, "The evaluator, or none.")
 
 
 @dataclass(frozen=True, eq=False)

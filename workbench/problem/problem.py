@@ -27,6 +27,9 @@ from workbench.runtime.errors import DataError, UsageError, counted, some_of
 from workbench.runtime.notices import Note, Notice
 
 REDUCED = "Reduced by wb select, which saw every row: cross-validating this file flatters. For an honest score, run:"
+FILTERED = (
+    "Changed by wb convert, which saw every class: cross-validating this file flatters. For an honest score, run:"
+)
 
 Reference = str | int
 """A column, by name or by position from 1."""
@@ -104,7 +107,7 @@ class Problem:
     @property
     def honest_commands(self) -> list[str]:
         """If the file says that it was reduced with the class in view: how to get an honest score."""
-        return [command for said, command in pairwise(self.data.comments) if said == REDUCED]
+        return [command for said, command in pairwise(self.data.comments) if said in (REDUCED, FILTERED)]
 
     def flags(self) -> list[str]:
         """The options of a command that sets up this problem again."""

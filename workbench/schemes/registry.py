@@ -72,9 +72,8 @@ SCHEMES = (
     Entry("classifier", "bagging", ".classifiers.bagging:Bagging"),
     Entry("classifier", "randomforest", ".classifiers.forest:RandomForest"),
     Entry("classifier", "vote", ".classifiers.vote:Vote"),
-    Entry(
-        "classifier", "pipeline", ".compose.pipeline:Pipeline", ("AttributeSelectedClassifier", "FilteredClassifier")
-    ),
+    Entry("classifier", "pipeline", ".compose.pipeline:Pipeline", ("AttributeSelectedClassifier",)),
+    Entry("classifier", "filtered", ".compose.pipeline:Filtered", ("FilteredClassifier",)),
     Entry("classifier", "tuned", ".compose.tuning:Tuned", ("CVParameterSelection",)),
 )
 

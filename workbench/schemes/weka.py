@@ -326,8 +326,6 @@ def _completed(name: str, settings: Settings) -> Settings:
     elif name == "GreedyStepwise":
         top = settings.pop("top", _ANY_NUMBER)
         settings["top"] = top if settings.get("rank") else None
-    elif name == "FilteredClassifier":
-        settings = {"steps": ["discretise"], "evaluator": None} | settings
     elif name == "SpreadSubsample" and _same(settings.get("ratio", "0"), "0"):
         raise UsageError("SpreadSubsample drops no row without a spread. Give one, as in -M 1.")
     elif name == "SMOTE":

@@ -82,6 +82,8 @@ def _row_influences(found: Evaluation, metric: Metric) -> Floats | None:
     shares = found.weights / found.total
     if metric.name == "accuracy":
         return np.asarray(shares * ((found.classes == found.decisions) - found.accuracy))
+    if metric.name == "cost":
+        return np.asarray(shares * (found.row_costs - found.cost))
     if metric.name == "rmse" and not found.target.has_labels:
         if not 0 < found.rmse < math.inf:
             return np.zeros(len(shares))

@@ -14,7 +14,7 @@ from workbench.data.examples import Examples
 from workbench.files.options import ReadOptions
 from workbench.files.tables import Data, FileOptions, open_table, require_finite
 from workbench.files.writing import format_of, left_behind, write
-from workbench.problem.problem import REDUCED
+from workbench.problem.problem import FILTERED, REDUCED
 from workbench.problem.target import Default, TargetOption, find_target, read_target
 from workbench.runtime import threads
 from workbench.runtime.arguments import argument, flag_words
@@ -79,7 +79,8 @@ def _through_steps(source: Data, reading: ReadOptions, steps: list[Step], target
     said = f"{saw_class[0]} saw the class, so a score on the new file would be optimistic."
     notices.append(Note("optimistic", f"{said} For an honest one, run: {command}"))
     # If the file was already marked, the first change is the one to answer for.
-    comments = table.comments if REDUCED in table.comments else (*table.comments, REDUCED, command)
+    is_marked = REDUCED in table.comments or FILTERED in table.comments
+    comments = table.comments if is_marked else (*table.comments, FILTERED, command)
     return replace(result, comments=comments, notices=tuple(notices))
 
 
