@@ -61,7 +61,8 @@ class Discretise(ColumnStep):
             if len(levels) < 2:
                 found.append(np.empty(0))
             elif self.method == "frequency":
-                found.append(_equal_frequency(levels, np.bincount(level_of, train.weights[known]), self.bins or 10))
+                weights = np.bincount(level_of, train.weights[known]).astype(float)
+                found.append(_equal_frequency(levels, weights, self.bins or 10))
             else:
                 found.append(_equal_width(levels[0], levels[-1], self.bins or 10))
         return found

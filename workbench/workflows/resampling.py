@@ -98,5 +98,5 @@ def fold_rules(problem: Problem) -> str:
 
 
 def optimism(problem: Problem) -> list[Notice]:
-    message = "This score is optimistic: the file was changed with the class of all these rows in view. For an honest one, run:"
+    message = "This score is optimistic: the file was prepared with every row's class in view. For an honest one, run:"
     return [Notice("optimistic", f"{message} {command}") for command in problem.honest_commands]
