@@ -62,7 +62,8 @@ def test_logistic_on_more_columns_than_rows_meets_its_optimality_condition():
 
 def test_the_widest_margin_worked_by_hand():
     data = examples(x=[0, 6, 8, 10], y=list("aabb"))
-    assert dict(rows(fitted("svm:c=1000", data), data)) == pytest.approx({"x": -1, "(intercept)": 7}, abs=0.01)
+    weights = {name: weight for name, _, weight in rows(fitted("svm:c=1000", data), data)}
+    assert weights == pytest.approx({"x": 1, "(intercept)": -7}, abs=0.01)  # for b against a
 
 
 @pytest.mark.parametrize("kernel", ["linear", "polynomial,degree=1,offset=0"])

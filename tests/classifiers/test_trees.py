@@ -5,6 +5,7 @@ from helpers import examples, mixed, sample, table
 import workbench
 from workbench.classifiers.base import Classifier
 from workbench.data.examples import Examples
+from workbench.kernels.trees import search
 
 
 def lines(spelling, data):
@@ -98,3 +99,14 @@ def test_a_drawing_spells_out_control_characters():
     assert drawing.replace("\n", "").isprintable()
     for label in (r"a\\x1b[2J\\r\\x00", r"= p\nq", r"= r\\t\"\\x9b\\", r"é\\x07 (3)"):
         assert f'label="{label}"' in drawing
+
+
+@pytest.mark.parametrize("spelling", ["j48:prune=false", "reptree:prune=false", "randomtree"])
+@pytest.mark.parametrize("block_rows", [1, 7, 100])
+def test_copying_a_subtrees_codes_changes_no_tree(spelling, block_rows, monkeypatch):
+    data = Examples.of(mixed(0, rows=500)).keep([4, 0, 1, 2]).take(slice(50, None))
+    expected = Classifier.parse(spelling).fit(data)
+    monkeypatch.setattr(search, "BLOCKS_FROM", 0)
+    monkeypatch.setattr(search, "BLOCK_ROWS", block_rows)
+    tree = Classifier.parse(spelling).fit(data)
+    assert (tree.nodes.tobytes(), tree.entries.tobytes()) == (expected.nodes.tobytes(), expected.entries.tobytes())

@@ -46,6 +46,9 @@ class BestGain(Searcher):
         self.min_split, self.min_variance = 2 * min_leaf, min_variance
         self.max_depth, self.predicts_inside = max_depth or -1, predicts_inside
 
+    def reads_most_columns(self, width: int) -> bool:
+        return self.tries == 0 or width <= 10 * self.tries
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
@@ -71,7 +74,7 @@ class BestGain(Searcher):
                 other = k + self.random.below(width - k)
                 self.order[k], self.order[other] = self.order[other], self.order[k]
             column = self.sample.columns[self.order[k]]
-            if not self.turn_to(column):
+            if not self.set_column(self.order[k]):
                 continue
             if self.sample.arities[column]:
                 gain = self.multiway_gain(self.criterion.branches(), self.min_leaf)
@@ -113,8 +116,8 @@ class BestGain(Searcher):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def turn_to(self, column: cython.int) -> cython.bint:
-        codes, highest = cython.address(self.sample.codes[column, 0]), self.sample.counts[column]
+    def set_column(self, attribute: cython.int) -> cython.bint:
+        codes, highest = self.codes_of(attribute), self.sample.counts[self.sample.columns[attribute]]
         if self.tries:
             return self.criterion.set_column_with_missing(codes, highest)
         return self.criterion.set_column(codes, highest)

@@ -48,7 +48,7 @@ class BestRatio(Searcher):
         for j in range(self.gains.shape[0]):
             column = self.sample.columns[j]
             self.gains[j] = -1
-            if not self.set_column(column):
+            if not self.criterion.set_column(self.codes_of(j), self.sample.counts[column]):
                 continue
             if self.sample.arities[column]:
                 self.try_labels(j, node.weight)
@@ -108,9 +108,11 @@ class BestRatio(Searcher):
                     admissible -= 1
         cost, step = self.criterion.impurity, TOLERANCE * weight
         best: cython.Py_ssize_t = 0
+        to_beat = cost - step
         for c in range(self.low, self.high):
-            if cuts[c].cost < cost - step:
+            if cuts[c].cost < to_beat:
                 cost, best = cuts[c].cost, c
+                to_beat = cost - step
         gain = (self.criterion.impurity - cost - log2(max(admissible, 1))) / weight
         if gain > TOLERANCE:
             cut = cython.address(self.criterion.cuts[best])

@@ -9,8 +9,15 @@ cdef class Searcher(Grower):
     cdef double[::1] totals
     cdef Py_ssize_t low, high
 
+    # A copy of the codes of one subtree's rows, [attribute, place], and each row's place in it.
+    cdef int[:, ::1] block
+    cdef int[::1] places
+    cdef Py_ssize_t block_rows  # the most that it holds; 0 if there is none
+    cdef Py_ssize_t block_depth  # of the subtree's root; -1 outside such a subtree
+
     cdef void set_rows(self, Task task) noexcept nogil
-    cdef bint set_column(self, int column) noexcept nogil
+    cdef void update_block(self, Task task) noexcept nogil
+    cdef const int* codes_of(self, Py_ssize_t attribute) noexcept nogil
     cdef void thresholds(self, double side) noexcept nogil
     cdef double value(self, int column, Py_ssize_t position) noexcept nogil
     cdef double midpoint(self, int column, Py_ssize_t position) noexcept nogil
