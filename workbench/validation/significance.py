@@ -1,4 +1,7 @@
-"""Whether one scheme really beats another on the same folds."""
+"""Whether one scheme really beats another: on the same folds, or over several data sets."""
+
+import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -39,3 +42,41 @@ def ranks(scores: Floats) -> Floats:
     gaps = scores[None, :] - scores[:, None]
     tied = np.abs(gaps) <= 1e-12 * np.abs(scores)
     return np.asarray(((gaps > 0) & ~tied).sum(axis=1) + (tied.sum(axis=1) + 1) / 2)
+
+
+@dataclass(frozen=True)
+class Friedman:
+    """Whether schemes' ranks over several data sets differ by more than chance (Demšar 2006)."""
+
+    statistic: float
+    """Chi-squared, corrected for ties."""
+    p: float
+    critical_difference: float
+    """Nemenyi's: two mean ranks differ significantly if they lie further apart."""
+    data_sets: int
+
+
+def friedman_test(places: Floats, alpha: float) -> Friedman:
+    """From `ranks`, as `[data set, scheme]`."""
+    from scipy.special import chdtrc
+
+    data_sets, schemes = places.shape
+    centred = places - (schemes + 1) / 2
+    between, total = (centred.sum(axis=0) ** 2).sum(), (centred**2).sum()
+    statistic = float((schemes - 1) * between / total) if total else 0.0
+    difference = _range_quantile(schemes, 1 - alpha) * math.sqrt(schemes * (schemes + 1) / (12 * data_sets))
+    return Friedman(statistic, float(chdtrc(schemes - 1, statistic)), difference, data_sets)
+
+
+def _range_quantile(count: int, share: float) -> float:
+    """Of the range of so many standard normal values. scipy.stats has it, but takes most of a second to load."""
+    from scipy.special import ndtr
+
+    largest, step = np.linspace(-8, 8, 321, retstep=True)
+    density = np.exp(-(largest**2) / 2) / math.sqrt(2 * math.pi)
+    low, high = 0.0, 16.0
+    while high - low > 1e-9:
+        middle = (low + high) / 2
+        within = count * step * density @ (ndtr(largest) - ndtr(largest - middle)) ** (count - 1)
+        low, high = (middle, high) if within < share else (low, middle)
+    return low

@@ -7,12 +7,14 @@ import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from workbench import __version__
 from workbench.compose.pipeline import Pipeline
 from workbench.runtime.errors import DataError
 from workbench.runtime.files import PathLike, check_outputs, whole_file
 from workbench.runtime.notices import Notice
+from workbench.validation.stability import Selections
 from workbench.workflows.compare.tasks import Benchmark, Scores
 
 
@@ -30,13 +32,12 @@ class Cache:
     def get(self, benchmark: Benchmark, pipeline: Pipeline) -> Scores | None:
         """A file that is missing or damaged means that the work is done again."""
         try:
-            stored = json.loads(self._path(benchmark, pipeline).read_bytes())
-            notices = tuple(Notice(str(each["code"]), str(each["message"])) for each in stored["notices"])
-            scores = Scores([*map(float, stored["by_fold"])], int(stored["tested"]), int(stored["trained"]), notices)
-        except (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
+            scores = _parsed(json.loads(self._path(benchmark, pipeline).read_bytes()), benchmark)
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
             return None
-        is_sound = min(scores.tested, scores.trained) > 0 and not any(map(math.isinf, scores.by_fold))
-        return scores if is_sound and len(scores.by_fold) == self._fold_count(benchmark) else None
+        lists, count = [scores.sizes, *scores.by_fold.values()], self._fold_count(benchmark)
+        is_whole = all(len(each) == count and not any(map(math.isinf, each)) for each in lists)
+        return scores if is_whole and min(scores.tested, scores.trained) > 0 else None
 
     def put(self, benchmark: Benchmark, pipeline: Pipeline, scores: Scores) -> None:
         with whole_file(self._path(benchmark, pipeline)) as stream:
@@ -55,9 +56,24 @@ class Cache:
             for array in (data.source.values, data.columns, data.y, data.weights, data.groups, data.times):
                 digest.update(b"none" if array is None else array.data)
             self._digests[benchmark] = digest.hexdigest()
-        key = [__version__, self._digests[benchmark], repr(benchmark.splitter), str(benchmark.metric)]
+        key = [__version__, self._digests[benchmark], repr(benchmark.splitter), str(benchmark.is_timed)]
+        key += sorted(map(str, benchmark.metrics))
         key += [json.dumps(pipeline.to_json()), *_outside_code(pipeline)]
         return self.folder / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]}.json"
+
+
+def _parsed(stored: Any, benchmark: Benchmark) -> Scores:
+    chosen = stored["selections"]
+    times = {name: int(count) for name, count in chosen["times"].items()}
+    return Scores(
+        {metric: [*map(float, stored["by_fold"][metric])] for metric in map(str, benchmark.metrics)},
+        [*map(float, stored["sizes"])],
+        Selections(times, int(chosen["folds"]), int(chosen["candidates"])),
+        [*map(float, stored["seconds"])],
+        int(stored["tested"]),
+        int(stored["trained"]),
+        tuple(Notice(str(each["code"]), str(each["message"])) for each in stored["notices"]),
+    )
 
 
 def _outside_code(pipeline: Pipeline) -> list[str]:

@@ -1,11 +1,9 @@
-"""Data sets × evaluators × searches × classifiers, on shared folds."""
+"""Data sets × evaluators × searches × sizes × classifiers, on shared folds."""
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Unpack
-
-import numpy as np
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
 
 from workbench.classifiers.base import Classifier
 from workbench.compose.pipeline import Pipeline, default_classifier
@@ -13,70 +11,22 @@ from workbench.evaluators.base import Evaluator
 from workbench.files.source import stem
 from workbench.files.tables import Data
 from workbench.numerics.costs import Costs, cost_texts
-from workbench.problem.problem import DataOptions, prepare
+from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
-from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError, WorkbenchError
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
 from workbench.searches.base import Search
 from workbench.steps.base import Step
-from workbench.validation.evaluation import FEWEST_IN_FOLD
 from workbench.validation.metrics import Metric, metric_for
-from workbench.validation.significance import corrected_t_test, holm, ranks, spread
 from workbench.workflows.compare.cache import Cache
-from workbench.workflows.compare.schedule import score_all
-from workbench.workflows.compare.tasks import Benchmark, Scores
+from workbench.workflows.compare.judging import doubts, judged, mean_of, scoreboard
+from workbench.workflows.compare.pipelines import baseline_among, selections
+from workbench.workflows.compare.results import Comparison, Result
+from workbench.workflows.compare.schedule import Scored, score_all
+from workbench.workflows.compare.tasks import Benchmark, Outcomes
 from workbench.workflows.experiment import listed
 from workbench.workflows.resampling import DEFAULT_FOLDS, Resampling, optimism
-
-Verdict = Literal["baseline", "better", "worse", "same"]
-
-
-@dataclass(frozen=True)
-class Result:
-    data: str
-    pipeline: Pipeline
-    metric: str | None = None
-    mean: float = np.nan
-    """Over the folds of all repeats."""
-    std: float = np.nan
-    p: float = np.nan
-    verdict: Verdict | None = None
-    """None where no test was possible."""
-    error: str | None = None
-    p_adjusted: float = np.nan
-    """By Holm's method, among this data set's comparisons. It decides the verdict."""
-    plain_folds: float | None = None
-    """The mean on plain folds, if a guard changed them."""
-    without_suspects: float | None = None
-
-
-@dataclass(frozen=True)
-class Standing:
-    """One pipeline against the baseline, over the data sets."""
-
-    wins: int
-    ties: int
-    losses: int
-    mean_rank: float
-    """Over the data sets on which every pipeline has a score."""
-
-
-@dataclass(frozen=True)
-class Comparison:
-    table: list[list[Result]] = field(repr=False)
-    """`[data set][pipeline]`."""
-    baseline: int
-    standings: list[Standing]
-    resampling: Resampling
-    alpha: float
-    is_adjusted: bool
-    warnings: tuple[Notice, ...]
-
-    @property
-    def results(self) -> list[Result]:
-        return [result for row in self.table for result in row]
 
 
 def compare(
@@ -86,12 +36,12 @@ def compare(
     evaluators: Sequence[str | Evaluator | None] = (),
     searches: Sequence[str | Search] = (),
     steps: Sequence[str | Step] = (),
-    top: int | None = None,
+    top: int | Sequence[int] | None = None,
     threshold: float | None = None,
     cost: Costs = (),
     positive: str | None = None,
     cutoff: float | None = None,
-    metric: str | None = None,
+    metric: str | Sequence[str] | None = None,
     baseline: str | int = 1,
     alpha: float = 0.05,
     folds: int = DEFAULT_FOLDS,
@@ -99,6 +49,7 @@ def compare(
     seed: int = 1,
     split: float | None = None,
     as_weka: bool = False,
+    timing: bool = False,
     cache: PathLike | None = None,
     scheduler: str | None = None,
     jobs: int | None = None,
@@ -111,98 +62,83 @@ def compare(
     resampling, store = Resampling(folds, repeats, seed, split), None if cache is None else Cache(cache)
     if as_weka:
         options["plain_folds"] = True
-    selections = _selections(listed(steps), listed(evaluators) or [None], listed(searches), top, threshold)
-    selections = [replace(each, cost=cost_texts(cost), positive=positive, cutoff=cutoff) for each in selections]
-    metric = metric_for(metric or None, selections[0].positive, bool(cost))
+    tops = list(dict.fromkeys(listed(top))) or [None]
+    selecting = selections(listed(steps), listed(evaluators) or [None], listed(searches), tops, threshold)
+    selecting = [replace(each, cost=cost_texts(cost), positive=positive, cutoff=cutoff) for each in selecting]
+    named = (metric_for(each or None, selecting[0].positive, bool(cost)) for each in listed(metric) or [None])
+    metrics = list(dict.fromkeys(named))
 
     def pipelines(fallback: str | Classifier) -> list[Pipeline]:
         learners = listed(classifiers) or [fallback]
-        made = [replace(selection, classifier=learner) for selection in selections for learner in learners]
+        made = [replace(selection, classifier=learner) for selection in selecting for learner in learners]
         return [each.as_weka() for each in made] if as_weka else made
 
-    base, names = _baseline_among(pipelines("j48"), baseline), _names(listed(data))
-    benchmarks: list[Benchmark | str] = []
-    beside: dict[Benchmark, dict[str, Benchmark]] = {}
-    wanted: dict[Benchmark, list[Pipeline]] = {}
+    base, names = baseline_among(pipelines("j48"), baseline), _names(listed(data))
+    contests: list[_Contest | str] = []
     notices = []
     with threads.using(jobs):
         for name, source in zip(names, listed(data), strict=True):
             try:
                 problem = prepare(source, **options)
-                splitter, said = resampling.splitter_for(problem)
-                benchmark = Benchmark(problem.examples, splitter, Metric.parse(metric, problem.examples.target))
                 tried = pipelines(default_classifier(problem.examples))
                 if cutoff is not None:
                     tried = [each.with_positive(problem.learnable) for each in tried]
+                contest, said = _Contest.on(problem, tried, resampling, metrics, timing)
             except WorkbenchError as error:
-                benchmarks.append(str(error))
+                contests.append(str(error))
                 continue
-            benchmarks.append(benchmark)
-            variants = {"plain_folds": problem.on_plain_folds(), "without_suspects": problem.without_suspects()}
-            beside[benchmark] = {
-                key: Benchmark(each.examples, resampling.splitter_for(each)[0], benchmark.metric)
-                for key, each in variants.items()
-                if each
-            }
-            wanted |= dict.fromkeys([benchmark, *beside[benchmark].values()], tried)
+            contests.append(contest)
             notices += [_about(name, each) for each in (*problem.notices, *optimism(problem), *said)]
+        sound = [each for each in contests if isinstance(each, _Contest)]
+        wanted = {benchmark: each.pipelines for each in sound for benchmark in (each.main, *each.beside.values())}
         scored = score_all(wanted, store, scheduler)
-    table = []
-    for name, each in zip(names, benchmarks, strict=True):
+    tables: list[list[list[Result]]] = [[] for _ in metrics]
+    for name, each in zip(names, contests, strict=True):
         if isinstance(each, str):
-            table.append([Result(name, pipeline, error=each) for pipeline in pipelines("j48")])
+            for table, asked in zip(tables, metrics, strict=True):
+                table.append([Result(name, pipeline, asked, error=each) for pipeline in pipelines("j48")])
             continue
-        outcomes = [scored[each, pipeline] for pipeline in wanted[each]]
-        row = []
-        for pipeline in wanted[each]:
-            means: dict[str, Any] = {key: _mean(scored[variant, pipeline]) for key, variant in beside[each].items()}
-            row.append(Result(name, pipeline, str(each.metric), **means))
-        table.append(_judged(row, outcomes, base, each.metric, alpha, adjusts=not as_weka))
-        notices += [_about(name, notice) for notice in dict.fromkeys(_doubts(outcomes, each.metric))]
-    return Comparison(table, base, _standings(table), resampling, alpha, not as_weka, tuple(notices))
+        outcomes = each.outcomes(scored)
+        for table, measure in zip(tables, each.main.metrics, strict=True):
+            table.append(judged(each.blanks(name, measure, scored), outcomes, measure, base, alpha, not as_weka))
+        notices += [_about(name, notice) for notice in dict.fromkeys(doubts(outcomes, each.main.metrics))]
+    boards = [scoreboard(asked, table, alpha) for asked, table in zip(metrics, tables, strict=True)]
+    return Comparison(boards, base, resampling, alpha, not as_weka, tuple(notices))
 
 
-def _selections(
-    steps: Sequence[str | Step],
-    evaluators: Sequence[str | Evaluator | None],
-    searches: Sequence[str | Search],
-    top: int | None,
-    threshold: float | None,
-) -> list[Pipeline]:
-    """Each evaluator with the searches that fit it, else with its default."""
-    given = [Search.parse(each) for each in searches]
-    plain = [Pipeline(steps=tuple(steps) or None, evaluator=each) for each in evaluators]  # type: ignore[arg-type]
-    selections = []
-    for each in plain:
-        fitting = [search for search in given if each.evaluator and search.of_subsets == each.evaluator.of_subsets]
-        selections += [replace(each, search=search) for search in fitting] or [each]
-    example = next((each for each in plain if each.evaluator), plain[0])
-    for unused in set(given) - {each.search for each in selections}:
-        replace(example, search=unused)  # raises, naming the pairs that make sense
-    if not example.evaluator:
-        example.limited(top, threshold)  # raises if there is a limit
-    return [each.limited(top, threshold) if each.evaluator else each for each in selections]
+@dataclass(frozen=True)
+class _Contest:
+    """The pipelines on one data set."""
 
+    pipelines: list[Pipeline]
+    main: Benchmark
+    beside: dict[str, Benchmark]
+    """The variants that the guards ask for, by the field of `Result` that takes their mean."""
 
-def _baseline_among(pipelines: list[Pipeline], baseline: str | int) -> int:
-    """By position from 1, or the first pipeline with that classifier, evaluator or search."""
-    if str(baseline).isdecimal() and 1 <= int(baseline) <= len(pipelines):
-        return int(baseline) - 1
-    for role in ("classifier", "evaluator", "search"):
-        try:
-            wanted = Pipeline.options()[role].convert(str(baseline))
-        except UsageError:
-            continue
-        parts = [getattr(each, role) for each in pipelines]
-        alike = [i for i, part in enumerate(parts) if part == wanted] or [
-            i for i, part in enumerate(parts) if type(part) is type(wanted) and ":" not in str(wanted)
-        ]
-        if alike:
-            return alike[0]
-    raise UsageError(
-        f"{argument('baseline')} takes a position from 1 to {len(pipelines)}, or one of the schemes compared, "
-        f"not {baseline!r}."
-    )
+    @staticmethod
+    def on(
+        problem: Problem, pipelines: list[Pipeline], resampling: Resampling, metrics: list[str | None], timing: bool
+    ) -> tuple["_Contest", list[Notice]]:
+        splitter, notices = resampling.splitter_for(problem)
+        parsed = tuple(Metric.parse(each, problem.examples.target) for each in metrics)
+        variants = {"plain_folds": problem.on_plain_folds(), "without_suspects": problem.without_suspects()}
+        beside = {
+            key: Benchmark(each.examples, resampling.splitter_for(each)[0], parsed)
+            for key, each in variants.items()
+            if each
+        }
+        return _Contest(pipelines, Benchmark(problem.examples, splitter, parsed, timing), beside), notices
+
+    def outcomes(self, scored: Scored) -> Outcomes:
+        return [scored[self.main, pipeline] for pipeline in self.pipelines]
+
+    def blanks(self, name: str, metric: Metric, scored: Scored) -> list[Result]:
+        """Results that hold only the means of the variants."""
+        results = []
+        for pipeline in self.pipelines:
+            means: dict[str, Any] = {key: mean_of(scored[each, pipeline], metric) for key, each in self.beside.items()}
+            results.append(Result(name, pipeline, str(metric), **means))
+        return results
 
 
 def _names(data: Sequence[Data]) -> list[str]:
@@ -216,63 +152,3 @@ def _names(data: Sequence[Data]) -> list[str]:
 
 def _about(name: str, notice: Notice) -> Notice:
     return replace(notice, message=f"{name}: {notice.message}")
-
-
-def _mean(outcome: Scores | str) -> float:
-    return np.nan if isinstance(outcome, str) else spread(np.array(outcome.by_fold))[0]
-
-
-def _judged(
-    blanks: list[Result], outcomes: list[Scores | str], base: int, metric: Metric, alpha: float, adjusts: bool
-) -> list[Result]:
-    """One data set's results, each tested against that at the position `base`."""
-    theirs = outcomes[base]
-    p, gains = np.full((2, len(outcomes)), np.nan)
-    for position, ours in enumerate(outcomes):
-        if position != base and isinstance(ours, Scores) and isinstance(theirs, Scores):
-            by_fold = metric.sign * (np.array(ours.by_fold) - theirs.by_fold)
-            p[position], gains[position] = corrected_t_test(by_fold, ours.tested / ours.trained), spread(by_fold)[0]
-    results, adjusted = [], holm(p) if adjusts else p
-    for position, (result, ours) in enumerate(zip(blanks, outcomes, strict=True)):
-        if isinstance(ours, str):
-            results.append(replace(result, error=ours))
-            continue
-        mean, std = spread(np.array(ours.by_fold))
-        if ours.tested < FEWEST_IN_FOLD * len(ours.by_fold):
-            std = np.nan
-        verdict = "baseline" if position == base else _verdict(adjusted[position], gains[position], alpha)
-        result = replace(result, p=float(p[position]), p_adjusted=float(adjusted[position]))
-        results.append(replace(result, mean=mean, std=std, verdict=verdict))
-    return results
-
-
-def _verdict(p: float, gain: float, alpha: float) -> Verdict | None:
-    if np.isnan(p):
-        return None
-    if p > alpha:
-        return "same"
-    return "better" if gain > 0 else "worse"
-
-
-def _doubts(outcomes: list[Scores | str], metric: Metric) -> Iterator[Notice]:
-    for position, scores in enumerate(outcomes, 1):
-        if isinstance(scores, str):
-            continue
-        yield from scores.notices
-        total, defined = len(scores.by_fold), int(np.isfinite(scores.by_fold).sum())
-        if defined < total:
-            message = f"{metric} of scheme {position} is defined in only {defined} of {total} folds"
-            yield Notice("undefined-score", f"{message}; the rest are left out.")
-        elif total == 1:
-            yield Notice("no-test", f"one split allows no test of significance. Raise {argument('repeats')}.")
-
-
-def _standings(table: list[list[Result]]) -> list[Standing]:
-    complete = [row for row in table if not any(np.isnan(result.mean) for result in row)]
-    places = [ranks(np.array([each.mean * Metric.named(str(each.metric)).sign for each in row])) for row in complete]
-    mean_ranks = np.mean(places, axis=0).tolist() if places else [np.nan] * len(table[0])
-    standings = []
-    for position, rank in enumerate(mean_ranks):
-        verdicts = [row[position].verdict for row in table]
-        standings.append(Standing(verdicts.count("better"), verdicts.count("same"), verdicts.count("worse"), rank))
-    return standings

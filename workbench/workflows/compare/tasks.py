@@ -1,15 +1,23 @@
 """The work of a comparison, as tasks that run alike here and on a cluster."""
 
+import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
 
 from workbench.compose.pipeline import Pipeline
+from workbench.data.arrays import Floats
 from workbench.data.examples import Examples
+from workbench.runtime import threads
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.notices import Notice, collecting
-from workbench.validation.evaluate import evaluate
+from workbench.validation.evaluate import Learner, evaluate, predict_each
+from workbench.validation.evaluation import FoldRecord, Prediction
 from workbench.validation.metrics import Metric
 from workbench.validation.splitters import Splitter
+from workbench.validation.stability import Selections
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,23 +26,36 @@ class Benchmark:
 
     data: Examples
     splitter: Splitter
-    metric: Metric
+    metrics: tuple[Metric, ...]
+    is_timed: bool = False
 
 
 @dataclass(frozen=True)
 class Scores:
     """Of one pipeline on one benchmark."""
 
-    by_fold: list[float]
+    by_fold: dict[str, list[float]]
+    """By metric."""
+    sizes: Sequence[float]
+    """The attributes used in each fold."""
+    selections: Selections
+    seconds: list[float]
+    """Of each fold; empty unless the benchmark is timed."""
     tested: int
     """Rows, summed over the folds."""
     trained: int
     notices: tuple[Notice, ...] = ()
 
+    def of(self, metric: Metric) -> Floats:
+        return np.array(self.by_fold[str(metric)])
+
     @staticmethod
     def joined(repeats: Sequence["Scores"]) -> "Scores":
         return Scores(
-            [score for each in repeats for score in each.by_fold],
+            {metric: [score for each in repeats for score in each.by_fold[metric]] for metric in repeats[0].by_fold},
+            [size for each in repeats for size in each.sizes],
+            Selections.joined([each.selections for each in repeats]),
+            [seconds for each in repeats for seconds in each.seconds],
             sum(each.tested for each in repeats),
             sum(each.trained for each in repeats),
             tuple(dict.fromkeys(notice for each in repeats for notice in each.notices)),
@@ -54,6 +75,24 @@ class Task:
     splitter: Splitter
 
 
+@dataclass(frozen=True, eq=False)
+class _Timed:
+    """A pipeline that shares no work with others, and keeps each fold on one thread, to know what it costs."""
+
+    pipeline: Pipeline
+    seconds: list[float] = field(default_factory=list)
+
+    @classmethod
+    def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
+        predictions = []
+        with threads.using(1):
+            for each in variants:
+                start = time.thread_time()
+                predictions += predict_each([each.pipeline], train, test)
+                each.seconds.append(time.thread_time() - start)
+        return predictions
+
+
 def tasks_for(benchmark: Benchmark, pipelines: Sequence[Pipeline]) -> Iterator[Task]:
     groups: dict[object, list[Pipeline]] = {}
     for pipeline in pipelines:
@@ -65,26 +104,33 @@ def tasks_for(benchmark: Benchmark, pipelines: Sequence[Pipeline]) -> Iterator[T
 
 
 def score(benchmark: Benchmark, pipelines: Sequence[Pipeline], splitter: Splitter) -> Outcomes:
+    timed = [_Timed(each) for each in pipelines]
+    learners: Sequence[Learner] = timed if benchmark.is_timed else pipelines
     try:
         for pipeline in pipelines:
             pipeline.check(benchmark.data.usable())
         with collecting() as notices:
-            evaluations = evaluate(pipelines, benchmark.data, splitter)
+            evaluations = evaluate(learners, benchmark.data, splitter)
     except (WorkbenchError, MemoryError) as error:
         if len(pipelines) > 1:  # find out whose failure it is, so that the others lose nothing
             return [outcome for each in pipelines for outcome in score(benchmark, [each], splitter)]
         return [str(error) or "There was not enough memory."]
-    return [
-        Scores(
-            [benchmark.metric.of(fold) for fold in each.by_fold()],
-            sum(fold.tested for fold in each.folds),
-            sum(fold.trained for fold in each.folds),
-            tuple(notices),
-        )
-        for each in evaluations
-    ]
+    outcomes: Outcomes = []
+    for found, watch in zip(evaluations, timed, strict=True):
+        parts, folds = found.by_fold(), found.folds
+        by_fold = {str(metric): [metric.of(part) for part in parts] for metric in benchmark.metrics}
+        sizes = [_size(fold, benchmark.data) for fold in folds]
+        rows = sum(fold.tested for fold in folds), sum(fold.trained for fold in folds)
+        outcomes.append(Scores(by_fold, sizes, Selections.of(folds), watch.seconds, *rows, tuple(notices)))
+    return outcomes
 
 
 def run_here(tasks: Sequence[Task]) -> Iterator[tuple[Task, Outcomes]]:
     for task in tasks:
         yield task, score(task.benchmark, task.pipelines, task.splitter)
+
+
+def _size(fold: FoldRecord, data: Examples) -> int:
+    if fold.selected is not None:
+        return len(fold.selected)
+    return fold.candidates or data.width

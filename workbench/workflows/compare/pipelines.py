@@ -1,0 +1,57 @@
+"""Which pipelines a comparison holds, and which of them is the baseline."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.compose.pipeline import Pipeline
+from workbench.evaluators.base import Evaluator
+from workbench.runtime.arguments import argument
+from workbench.runtime.errors import UsageError
+from workbench.searches.base import Search
+from workbench.steps.base import Step
+
+
+def selections(
+    steps: Sequence[str | Step],
+    evaluators: Sequence[str | Evaluator | None],
+    searches: Sequence[str | Search],
+    tops: Sequence[int | None],
+    threshold: float | None,
+) -> list[Pipeline]:
+    """Each evaluator with the searches that fit it, else with its default, and then at each size."""
+    given = [Search.parse(each) for each in searches]
+    plain = [Pipeline(steps=tuple(steps) or None, evaluator=each) for each in evaluators]  # type: ignore[arg-type]
+    paired = []
+    for each in plain:
+        fitting = [search for search in given if each.evaluator and search.of_subsets == each.evaluator.of_subsets]
+        paired += [replace(each, search=search) for search in fitting] or [each]
+    example = next((each for each in plain if each.evaluator), plain[0])
+    for unused in set(given) - {each.search for each in paired}:
+        replace(example, search=unused)  # raises, naming the pairs that make sense
+    if not example.evaluator:
+        example.limited(tops[0], threshold)  # raises if there is a limit
+    limited = []
+    for each in paired:
+        limited += [each.limited(top, threshold) for top in tops] if each.evaluator else [each]
+    return limited
+
+
+def baseline_among(pipelines: list[Pipeline], baseline: str | int) -> int:
+    """By position from 1, or the first pipeline with that classifier, evaluator or search."""
+    if str(baseline).isdecimal() and 1 <= int(baseline) <= len(pipelines):
+        return int(baseline) - 1
+    for role in ("classifier", "evaluator", "search"):
+        try:
+            wanted = Pipeline.options()[role].convert(str(baseline))
+        except UsageError:
+            continue
+        parts = [getattr(each, role) for each in pipelines]
+        alike = [i for i, part in enumerate(parts) if part == wanted] or [
+            i for i, part in enumerate(parts) if type(part) is type(wanted) and ":" not in str(wanted)
+        ]
+        if alike:
+            return alike[0]
+    raise UsageError(
+        f"{argument('baseline')} takes a position from 1 to {len(pipelines)}, or one of the schemes compared, "
+        f"not {baseline!r}."
+    )
