@@ -226,18 +226,20 @@ class Sample:
         items = cython.address(self.items[0])
         low: cython.Py_ssize_t = free
         high: cython.Py_ssize_t = free + stop - start - 1
-        # With 1 taken off, the code of a missing value wraps around to the top.
-        offset: cython.uint = 1 if test == MISSING_ABOVE else 0
-        highest_below: cython.uint = last - offset
-        to_share: cython.int = 0 if test == THRESHOLD else -1  # no code is -1
         for first in range(start, stop, 64):
             end = min(first + 64, stop)
             above: cython.ulonglong = 0
-            for i in range(end - 1, first - 1, -1):
-                code = codes[items[i].row]
-                above = 2 * above + (cython.cast(cython.uint, code) - offset > highest_below)
-                if code == to_share:
-                    return False
+            if test == THRESHOLD:
+                for i in range(end - 1, first - 1, -1):
+                    code = codes[items[i].row]
+                    above = 2 * above + (code > last)
+                    if code == 0:
+                        return False
+            else:
+                missing_above: cython.int = test == MISSING_ABOVE
+                for i in range(end - 1, first - 1, -1):
+                    code = codes[items[i].row]
+                    above = 2 * above + ((code > last) | ((code == 0) & missing_above))
             # Each item is written at both ends of the unfilled stretch, never empty here, and kept at one.
             for i in range(first, end):
                 item = items[i]

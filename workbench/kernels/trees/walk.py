@@ -17,14 +17,6 @@ from cython.cimports.workbench.kernels.trees.sample import (
 )
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_above(node: cython.pointer[cython.const[Node]], value: cython.double) -> cython.int:
-    return (value > node.threshold) | ((value != value) & (node.test == MISSING_ABOVE))
-
-
 @cython.final
 @cython.cclass
 class Walker:
@@ -59,7 +51,7 @@ class Walker:
     def descend(self, first: cython.Py_ssize_t, count: cython.Py_ssize_t, places: cython.p_int) -> cython.void:
         """Take several rows through their thresholds in step, so that their waits on memory overlap.
 
-        A row stops at a leaf, a nominal test or where it is shared. It still reads its node's attribute there, so a
+        A row stops at a leaf, a nominal test or a missing value. It still reads its node's attribute there, so a
         leaf too must name one that exists; `Tree.verify` checks that.
         """
         nodes = cython.address(self.nodes[0])
@@ -71,8 +63,8 @@ class Walker:
             for k in range(count):
                 node = nodes + places[k]
                 value = self.x[node.attribute, first + k]
-                goes: cython.int = ((node.test == THRESHOLD) & (value == value)) | (node.test >= MISSING_BELOW)
-                places[k] += (node.child + is_above(node, value) - places[k]) & -goes  # no branch to mispredict
+                goes: cython.int = ((node.test == THRESHOLD) | (node.test >= MISSING_BELOW)) & (value == value)
+                places[k] += (node.child + (value > node.threshold) - places[k]) & -goes  # no branch to mispredict
                 moving |= goes
 
     def favourites(self, labels: cython.int[::1], shares: cython.double[::1]) -> None:
@@ -218,8 +210,10 @@ class Walker:
                     below: cython.int = node.child + label
                 elif node.test == EQUALS:
                     below = node.child + (value != node.threshold)
+                elif value != value:
+                    below = node.child + (node.test == MISSING_ABOVE)
                 else:
-                    below = node.child + is_above(node, value)
+                    below = node.child + (value > node.threshold)
                 if inner_too:
                     reached[count], shares[count] = below, shares[k]
                     count += 1
