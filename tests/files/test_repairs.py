@@ -125,6 +125,10 @@ HEADER = "a,b,c,d\n"
         HEADER + 'Who?,"How much, in all?",When?,Why?\n{1},{2},{3},{4}\n' + ROWS,
         HEADER + ROWS[:20] + "# second batch, in May\n" + ROWS[20:],
         HEADER + ROWS + "Total,40,164,\nMean,5,20.5,\n",
+        HEADER + ROWS + "Total,40 kg,,\n",
+        HEADER + ROWS + ",Provisional,,\n",
+        "Who,,What,\n" + HEADER + ROWS,
+        '"a","b","c","d"\n' + ROWS[:20] + HEADER + ROWS[20:],
         HEADER + ROWS + ",40,164,\n",
         HEADER + ROWS + "\nSource: the lab, 2023\n* estimated\n",
         HEADER + ROWS + ",,,\nExported by:,Ada,,\n",
@@ -134,7 +138,7 @@ HEADER = "a,b,c,d\n"
 def test_rows_that_are_not_data(text, end, read, columns):
     data = read(text.replace("\n", end))
     assert columns(data) == columns(read(HEADER + ROWS))
-    assert codes(data) in (["not-data"], ["extra-header"])
+    assert codes(data) in (["not-data"], ["extra-header"], ["title-rows"])
 
 
 @pytest.mark.parametrize(
@@ -168,6 +172,10 @@ def test_an_error_below_a_skipped_line_has_its_own_line(read):
 )
 def test_headers(header, names, read):
     assert read(f"{header}\n{ROWS}").names == names
+
+
+def test_a_row_that_was_commented_out(read, columns):
+    assert columns(read(table(1, 2, numbers=[*NUMBERS, "#3.5", "#N/A"])))["x"] == [1, 2, *NUMBERS, None]
 
 
 def test_skip_settles_the_header(read):

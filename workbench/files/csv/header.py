@@ -50,10 +50,11 @@ def has_numbers_as_names(first: list[str], body: Rows) -> bool:
         is_a_scale = _is_even(names) and not any(map(_is_even, below))
         is_a_long_run = len(names) >= 8 and not any(map(_is_in_order, below))
     counts_from_zero = len(names) > 2 and names[0] == 0 and names[1] == 1
+    are_years = names.min() >= 1900 and names.max() <= 2100 and not (names % 1).any()
     has_lone_label = any(
         not comes_again and holds_labels(body, column) for column, comes_again in recurring(first, body).items()
     )
-    signs = [lie_far_outside, is_a_scale, is_a_scale and counts_from_zero, has_lone_label]
+    signs = [lie_far_outside, is_a_scale, is_a_scale and (counts_from_zero or are_years), has_lone_label]
     return is_a_long_run or sum(map(bool, signs)) >= 2
 
 

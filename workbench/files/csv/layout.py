@@ -94,11 +94,20 @@ def _with_extra_headers(
         layout = replace(layout, names=[each.name for each in declared], declared=declared)
     extra = count_extra_headers(layout.sample) if options.repair and not options.transpose else 0
     written = ["".join(lines[row.first_line - 1 : row.last_line]).rstrip("\r\n") for row in rows[: extra + 1]]
+    bare = layout.dialect.separator.join(layout.names)
+    if len(layout.names) > 1 and bare != written[0] and not any(map(is_value, layout.names[:COLUMNS_JUDGED])):
+        written.append(bare)  # a file that was added below may not quote its names
     if not extra:
         return replace(layout, header_lines=written)
+    lower = [cell_at(layout.sample[0], column) for column in range(len(layout.names))]
+    if "" in layout.names[1 : extent(lower)] and len({*lower} - {""}) == sum(map(bool, lower)) > sum(
+        map(bool, layout.names)
+    ):
+        names = [name or group for name, group in zip(lower, layout.names, strict=True)]
+        layout = replace(layout, names=names)  # the row above only groups the columns
     message = (
-        f"Skipped {counted(extra, 'row')} of units or descriptions under the header of {source.name}, "
-        f"from {source.line_is} {rows[1].first_line}. {argument('repair', False)} reads every row."
+        f"Took {counted(extra, 'more row')} of {source.name}, from {source.line_is} {rows[1].first_line}, "
+        f"as part of the header. {argument('repair', False)} reads every row."
     )
     return replace(
         layout,

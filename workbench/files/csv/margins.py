@@ -12,7 +12,7 @@ from workbench.data.arrays import Floats
 from workbench.data.texts import quoted
 from workbench.files.csv.dialect import cell_text
 from workbench.files.csv.values import is_value
-from workbench.files.numbers import is_missing_word, is_stray
+from workbench.files.numbers import is_missing_word, is_stray, looks_numeric, number_in
 from workbench.files.rows import Block
 
 Skipped = list[tuple[int, str]]
@@ -34,7 +34,7 @@ def without_repeats(text: bytes, start: int, header: bytes) -> tuple[bytes, Skip
     return _emptied(text, spans, "a repeat of the header")
 
 
-def without_comments(rows: Block, width: int) -> tuple[Block, Skipped]:
+def without_comments(rows: Block, width: int, numeric: list[int]) -> tuple[Block, Skipped]:
     """A line that starts with # is a comment, unless it is a whole row, or other rows start so too (#ff0000, #N/A)."""
     if rows.text.find(b"#", rows.start, rows.stop) < 0:
         return rows, []
@@ -43,6 +43,8 @@ def without_comments(rows: Block, width: int) -> tuple[Block, Skipped]:
         cells = line[0].split(rows.separator)
         is_whole_row = len(cells) == width and (width == 1 or any(map(bytes.strip, cells[1:])))
         if re.match(rb"#+ [^\d]", line[0]) and (width == 1 or not is_whole_row or _has_no_value(cells)):
+            spaced.append(line.span())
+        elif 0 in numeric and looks_numeric(cell_text(cells[0])[0].lstrip("#")):  # a row that was commented out
             spaced.append(line.span())
         elif is_whole_row:
             starts_a_row = True
@@ -61,7 +63,7 @@ def without_footer(rows: Block, width: int, numeric: list[int]) -> tuple[Block, 
         if not filled:
             continue
         is_set_apart = _follows_gap([above for _, above in lines[position + 1 :]], width)
-        if _is_note(cells, width, bool(numeric), is_set_apart):
+        if _is_note(cells, width, numeric, is_set_apart):
             skipped.append((start, f"the note {quoted(filled[0])}"))
         elif _is_total(filled) and rows.text.find(filled[0].encode(), rows.start, start) < 0:
             skipped.append((start, f"the row {quoted(filled[0])}"))
@@ -123,13 +125,15 @@ def _is_plainly_data(cells: list[str]) -> bool:
     return is_value(first) or (bool(others) and not _TOTAL.fullmatch(first) and not _is_prose(first))
 
 
-def _is_note(cells: list[str], width: int, has_numbers: bool, is_set_apart: bool) -> bool:
+def _is_note(cells: list[str], width: int, numeric: list[int], is_set_apart: bool) -> bool:
     filled = [cell for cell in cells if cell]
     if len(cells) == 1 < width and re.fullmatch(r"(\W)\1\1+", filled[0]):  # a rule, such as ----
         return True
-    if is_value(filled[0]) or is_stray(filled[0]) or (width == 1 and not (has_numbers and is_set_apart)):
+    if is_value(filled[0]) or is_stray(filled[0]) or (width == 1 and not (numeric and is_set_apart)):
         return False
     if len(filled) == 1 and filled[0] in cells[:2]:
+        if cells.index(filled[0]) in numeric or (len(cells) < width and filled[0].startswith("!")):
+            return True
         # In a narrow table, "Ada Byron," may be a row with a gap.
         return is_set_apart or (_is_prose(filled[0]) and (width > 3 or len(cells) < width or ":" in filled[0]))
     return is_set_apart and _is_prose(filled[0]) and (len(cells) != width or ":" in filled[0])
@@ -140,7 +144,11 @@ def _is_prose(cell: str) -> bool:
 
 
 def _is_total(filled: list[str]) -> bool:
-    return len(filled) > 1 and bool(_TOTAL.fullmatch(filled[0])) and all(is_value(x) or is_stray(x) for x in filled[1:])
+    return len(filled) > 1 and bool(_TOTAL.fullmatch(filled[0])) and all(map(_is_figure, filled[1:]))
+
+
+def _is_figure(cell: str) -> bool:
+    return is_value(cell) or is_stray(cell) or number_in(cell) is not None
 
 
 def _has_no_value(cells: list[bytes]) -> bool:

@@ -16,7 +16,7 @@ from workbench.files.csv.amounts import Punctuation
 from workbench.files.csv.dialect import Dialect, QuoteError, cell_text, plain_rows
 from workbench.files.csv.layout import Layout, find_layout
 from workbench.files.csv.types import Column, are_few
-from workbench.files.csv.values import value_columns
+from workbench.files.csv.values import cell_at, value_shares
 from workbench.files.labels import distinct_names
 from workbench.files.numbers import evident_points, is_missing_word, is_stray, parse_number
 from workbench.files.options import ReadOptions
@@ -59,13 +59,14 @@ def read_csv(source: Source, options: ReadOptions) -> Dataset:
 def _data_rows(source: Source, layout: Layout, options: ReadOptions) -> tuple[Block, margins.Skipped]:
     if not options.repair:
         return plain_rows(source.text, layout.dialect, layout.skipped_lines), []
-    text, width, numeric = source.text, len(layout.names), value_columns([row[:20] for row in layout.sample])
+    text, width = source.text, len(layout.names)
+    numeric = [column for column, share in value_shares([row[:20] for row in layout.sample]).items() if share > 0.8]
     skipped: margins.Skipped = []
     if width > 1 or numeric:
         for header in layout.header_lines:
             text, repeats = margins.without_repeats(text, line_start(text, layout.skipped_lines), header.encode())
             skipped += repeats
-    rows, comments = margins.without_comments(plain_rows(text, layout.dialect, layout.skipped_lines), width)
+    rows, comments = margins.without_comments(plain_rows(text, layout.dialect, layout.skipped_lines), width, numeric)
     rows, footer = margins.without_footer(rows, width, numeric)
     return rows, skipped + comments + footer
 
