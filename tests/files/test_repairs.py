@@ -320,3 +320,28 @@ def test_any_spelling_of_a_column_reads_back(seed, read, columns):
         for cell, value in zip(cells, values, strict=True)
     ]
     assert columns(read(table(*cells, numbers=[])))["x"] == values
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_reading_by_shape_equals_reading_by_text(seed, read, columns):
+    draw = random.Random(seed)
+    form = draw.choice(["${:,.2f}", "{:.1f}%", "{:.3f} kg", "{:,.1f} m2", "({:.2f} €)"])
+    cells = [form.format(draw.random() * 10 ** draw.randint(0, 6)) for _ in range(70)]
+    odd = [
+        "",
+        "-",
+        "0",
+        "0.5",
+        "#N/A",
+        "inf",
+        "lost",
+        "<5",
+        "1.2.",
+        "3 lb",
+        "1e3%",
+        form.format(1e15 / 7),
+        form.format(0),
+    ]
+    text = table(*cells, *draw.sample(odd, 2), numbers=[])
+    by_shape, by_text = read(text), read(text, missing=["unused"])  # the user's missing values need every text
+    assert (columns(by_shape), by_shape.notices) == (columns(by_text), by_text.notices)

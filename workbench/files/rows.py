@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Mask
+from workbench.data.arrays import Bits, Floats, Mask
 from workbench.files.numbers import loses_digits
 from workbench.kernels.scan import TEXT, Scanner, gather, recode
 from workbench.runtime.memory import require_memory
@@ -16,6 +16,10 @@ from workbench.runtime.threads import parallel_map
 
 # Bytes that UTF-8 never uses, so they cannot be mistaken for part of a value.
 SEPARATOR, LINE_BREAK, VERBATIM = b"\xff", b"\xfe", b"\xfd"
+
+# Reading by shape packs a cell's digits and its position within a block into 64 bits.
+MOST_DIGITS_BY_SHAPE = 12
+MOST_COLUMNS_BY_SHAPE = 10_000
 
 _WHOLE_NUMBER = re.compile(rb"-?\d+")
 
@@ -70,6 +74,8 @@ class Table:
         require_memory(8 * width * sum(counts), f"{name}: {sum(counts):,} rows of {width:,} columns", advice)
         self.values = np.empty((width, sum(counts)))
         self.as_text = np.zeros(width, bool)
+        self.by_shape = np.zeros(width, bool)
+        """Text columns of which only one cell of each shape is kept. The meaning of a shape divides its digits."""
         self.texts: dict[int, Distinct] = {}
         """By column: all cells of a text column, or those that are no plain number."""
         self._starts = np.zeros(width + 1, np.intp)
@@ -80,7 +86,7 @@ class Table:
 
         def scan_block(block: Block) -> Block:
             scanner = self._scanner(block)
-            block.misfit = scanner.scan(self.as_text.view(np.uint8), self.values, block.rows.start)
+            block.misfit = scanner.scan(self._modes(), self.values, block.rows.start)
             block.cells, block.records = scanner.found()
             block.rounded = scanner.rounded()
             return scan_block(repaired) if (repaired := repair(block)) else block
@@ -125,9 +131,12 @@ class Table:
             table[self._starts[column] : self._starts[column + 1]] = numbers
 
         def settle_block(block: Block) -> None:
-            recode(self.values, self.as_text.view(np.uint8), block.rows.start, block.rows.stop, table[block.places])
+            recode(self.values, self._modes(), block.rows.start, block.rows.stop, table[block.places])
 
         parallel_map(settle_block, self.blocks)
+
+    def _modes(self) -> Bits:
+        return self.as_text.astype(np.uint8) + (self.as_text & self.by_shape)
 
     def _scanner(self, block: Block) -> Scanner:
         return Scanner(block.text, block.start, block.stop, block.separator, block.comment, *self._numbers)

@@ -5,12 +5,14 @@ import numpy as np
 from cython.cimports.libc.math import NAN, isinf
 from cython.cimports.libc.stdio import snprintf
 from cython.cimports.libc.stdlib import strtod
-from cython.cimports.libc.string import memchr
+from cython.cimports.libc.string import memchr, memcpy
 
 Text = cython.struct(
     start=cython.Py_ssize_t, length=cython.int, column=cython.int, digest=cython.ulonglong, count=cython.Py_ssize_t
 )
 TEXT = np.dtype([("start", np.intp), ("length", "i4"), ("column", "i4"), ("digest", "u8"), ("count", np.intp)])
+BY_SHAPE = cython.declare(cython.uchar, 2)  # in `as_text`, beside 0 for numbers and 1 for text
+POSITION_BITS = cython.declare(cython.int, 24)  # which leaves 40 bits for a cell's digits
 TENS = cython.declare(cython.double[23], [float(10**power) for power in range(23)])
 
 
@@ -59,11 +61,13 @@ class Scanner:
         """Fill `values[column, row:]`, and return the offset of the first line of another width, or -1.
 
         A cell of a text column becomes its position in `found()`. Elsewhere, what is no number is noted there too,
-        and becomes NaN.
+        and becomes NaN. In a column read by shape, cells that differ only in their digits share a position, and the
+        64 bits of a value hold those digits above the position.
         """
         text = self.text
         width = as_text.shape[0]
         misfit: cython.Py_ssize_t = -1
+        bits: cython.ulonglong
         self.rounded_at = np.full(width, -1, np.intp)
         with cython.nogil:
             at = self.next_row(self.start)
@@ -80,8 +84,12 @@ class Scanner:
                         at = first
                         while text[at] != self.separator and text[at] != 10:
                             at += 1
-                        position = self.note(column, first, at)
-                        values[column, row] = position if as_text[column] else NAN
+                        position = self.note(column, first, at, as_text[column] == BY_SHAPE)
+                        if as_text[column] == BY_SHAPE:
+                            bits = digits_in(text, first, at) << POSITION_BITS | position
+                            memcpy(cython.address(values[column, row]), cython.address(bits), 8)
+                        else:
+                            values[column, row] = position if as_text[column] else NAN
                     if text[at] != 10:
                         at += 1
                     elif column + 1 < width:
@@ -198,20 +206,24 @@ class Scanner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def note(self, column: cython.int, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    def note(
+        self, column: cython.int, first: cython.Py_ssize_t, last: cython.Py_ssize_t, by_shape: cython.bint
+    ) -> cython.Py_ssize_t:
         text = self.text
         while last > first and is_blank(text[last - 1]):
             last -= 1
         prime: cython.ulonglong = 0x9E3779B97F4A7C15
         digest: cython.ulonglong = (column + 1) * prime
-        for i in range(first, last):
-            digest = (digest ^ text[i]) * prime
+        for i in range(last - first):
+            digest = (digest ^ byte_at(text + first, i, by_shape)) * prime
         slot = self.first_slot(digest)
         while self.slots[slot]:
             seen = cython.address(self.texts[self.slots[slot] - 1])
             if seen.digest == digest and seen.column == column and seen.length == last - first:
                 same: cython.Py_ssize_t = 0
-                while same < seen.length and text[seen.start + same] == text[first + same]:
+                while same < seen.length and byte_at(text + seen.start, same, by_shape) == byte_at(
+                    text + first, same, by_shape
+                ):
                     same += 1
                 if same == seen.length:
                     seen.count += 1
@@ -258,6 +270,37 @@ def is_digit(byte: cython.uchar) -> cython.bint:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def byte_at(cell: cython.p_const_uchar, i: cython.Py_ssize_t, by_shape: cython.bint) -> cython.uchar:
+    """In a shape, every digit is a 9, except a leading zero."""
+    if by_shape and is_digit(cell[i]) and (cell[i] != 48 or (i > 0 and follows_in_number(cell[i - 1]))):
+        return 57
+    return cell[i]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def follows_in_number(before: cython.uchar) -> cython.bint:
+    return is_digit(before) or before == 44 or before == 46  # the comma and the point
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def digits_in(text: cython.p_const_uchar, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.ulonglong:
+    digits: cython.ulonglong = 0
+    for i in range(first, last):
+        if is_digit(text[i]):
+            digits = digits * 10 + (text[i] - 48)
+    return digits
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def long_number(text: cython.p_const_uchar, length: cython.Py_ssize_t, exponent: cython.int) -> cython.double:
@@ -290,9 +333,17 @@ def recode(
     stop: cython.Py_ssize_t,
     meanings: cython.const[cython.double][::1],
 ) -> None:
-    """In these rows of the text columns, put each text's meaning in place of its position."""
+    """In these rows of the text columns, put each text's meaning in place of its position.
+
+    The meaning of a shape is what its digits must be divided by.
+    """
+    bits: cython.ulonglong = 0
     with cython.nogil:
         for column in range(as_text.shape[0]):
-            if as_text[column]:
+            if as_text[column] == BY_SHAPE:
+                for row in range(start, stop):
+                    memcpy(cython.address(bits), cython.address(values[column, row]), 8)
+                    values[column, row] = (bits >> POSITION_BITS) / meanings[bits & ((1 << POSITION_BITS) - 1)]
+            elif as_text[column]:
                 for row in range(start, stop):
                     values[column, row] = meanings[cython.cast(cython.Py_ssize_t, values[column, row])]

@@ -1,6 +1,7 @@
 """A column's texts as numbers, under one decimal sign and one unit."""
 
 import itertools
+import math
 from collections import Counter
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from workbench.data.texts import quoted
 from workbench.files.columns import BadCellError, Texts
 from workbench.files.numbers import Form, evident_points, form_of, half_width, is_missing_word, loses_digits, values_of
 from workbench.files.options import ReadOptions
+from workbench.files.rows import MOST_DIGITS_BY_SHAPE
 from workbench.files.shapes import by_shape
 from workbench.runtime.arguments import argument
 
@@ -118,6 +120,28 @@ class Amounts:
         if form.is_bound and not (was_asked_for and self.spelling.repair):
             return False
         return _singular(form.unit) in ("", self.unit)
+
+
+def divisors(texts: Texts, values: list[float], point: str) -> list[float] | None:
+    """What the digits of each text are divided by to give its value; None if that is not all that some text needs."""
+    found = []
+    for text, value in zip(texts, values, strict=True):
+        if text is None or (math.isnan(value) and not form_of(text, point)):
+            found.append(math.nan)
+            continue
+        form = form_of(text, point)
+        if not form or not math.isfinite(value) or not (form.unit or text == "0"):
+            return None
+        digits = text[form.digits]
+        if (
+            "e" in digits.lower()
+            or any(map(str.isdecimal, form.unit))
+            or sum(map(str.isdecimal, digits)) > MOST_DIGITS_BY_SHAPE
+        ):
+            return None
+        divisor = 10.0 ** (len(digits.partition(point)[2]) + (2 if form.unit == "%" else 0))
+        found.append(-divisor if form.is_negative else divisor)
+    return found
 
 
 def _singular(unit: str) -> str:

@@ -38,19 +38,19 @@ def without_comments(rows: Block, width: int, numeric: list[int]) -> tuple[Block
     """A line that starts with # is a comment, unless it is a whole row, or other rows start so too (#ff0000, #N/A)."""
     if rows.text.find(b"#", rows.start, rows.stop) < 0:
         return rows, []
-    short, spaced, starts_a_row = [], [], False
+    short, comments, starts_a_row = [], [], False
     for line in re.compile(rb"#(?<![^\n]#).*").finditer(rows.text, rows.start, rows.stop):
         cells = line[0].split(rows.separator)
         is_whole_row = len(cells) == width and (width == 1 or any(map(bytes.strip, cells[1:])))
-        if re.match(rb"#+ [^\d]", line[0]) and (width == 1 or not is_whole_row or _has_no_value(cells)):
-            spaced.append(line.span())
-        elif 0 in numeric and looks_numeric(cell_text(cells[0])[0].lstrip("#")):  # a row that was commented out
-            spaced.append(line.span())
+        is_remark = re.match(rb"#+ [^\d]", line[0]) and (width == 1 or not is_whole_row or _has_no_value(cells))
+        is_commented_out = 0 in numeric and looks_numeric(cell_text(cells[0])[0].lstrip("#"))
+        if is_remark or is_commented_out:
+            comments.append(line.span())
         elif is_whole_row:
             starts_a_row = True
         else:
             short.append(line.span())
-    text, skipped = _emptied(rows.text, spaced if starts_a_row else sorted(spaced + short), "a comment")
+    text, skipped = _emptied(rows.text, comments if starts_a_row else sorted(comments + short), "a comment")
     return replace(rows, text=text, stop=rows.stop - len(rows.text) + len(text)), skipped
 
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,15 +13,15 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.texts import quoted
 from workbench.files.columns import BadCellError
 from workbench.files.csv import margins
-from workbench.files.csv.amounts import Punctuation
+from workbench.files.csv.amounts import Punctuation, divisors
 from workbench.files.csv.dialect import Dialect, QuoteError, cell_text, plain_rows
 from workbench.files.csv.layout import Layout, find_layout
-from workbench.files.csv.types import Column, are_few
+from workbench.files.csv.types import FEW_VALUES, Column, are_few
 from workbench.files.csv.values import cell_at, value_shares
 from workbench.files.labels import distinct_names
-from workbench.files.numbers import evident_points, is_missing_word, is_stray, parse_number
+from workbench.files.numbers import evident_points, form_of, is_missing_word, is_stray, number_in, parse_number
 from workbench.files.options import ReadOptions
-from workbench.files.rows import NO_TEXTS, VERBATIM, Block, Distinct, Table
+from workbench.files.rows import MOST_COLUMNS_BY_SHAPE, NO_TEXTS, VERBATIM, Block, Distinct, Table
 from workbench.files.shapes import by_shape
 from workbench.files.source import Source, line_start, stem
 from workbench.files.weights import WEIGHT_COLUMN
@@ -60,7 +61,7 @@ def _data_rows(source: Source, layout: Layout, options: ReadOptions) -> tuple[Bl
     if not options.repair:
         return plain_rows(source.text, layout.dialect, layout.skipped_lines), []
     text, width = source.text, len(layout.names)
-    numeric = [column for column, share in value_shares([row[:20] for row in layout.sample]).items() if share > 0.8]
+    numeric = [column for column, share in value_shares([row[:20] for row in layout.sample]).items() if share > 0.6]
     skipped: margins.Skipped = []
     if width > 1 or numeric:
         for header in layout.header_lines:
@@ -99,7 +100,8 @@ class _Reader:
         self.punctuation = _punctuation(layout)
         self.point = self._scanned_point()
         self.table = Table(source.name, rows, len(layout.names), self.point, zeros_make_codes=True)
-        self._scan(self._seems_text())
+        self.table.by_shape[self._seem_amounts()] = True
+        self._scan(self._seems_text() | self.table.by_shape)
 
     def ends_with_sums(self) -> bool:
         return margins.ends_with_sums(self.table.values, np.flatnonzero(~self.table.as_text).tolist())
@@ -112,8 +114,9 @@ class _Reader:
             column for column, each in wanted.items() if not table.as_text[column] and self._needs_text(each)
         ]:
             self._scan(table.as_text | np.isin(np.arange(len(table.as_text)), forced))
-        rounded = table.rounded()
         spelling = replace(self.options.spelling, decimal="," if self.point == "," else None)
+        self._rescan_unlike_amounts(kept, names, wanted)
+        rounded = table.rounded()
         attributes, meanings = [], {}
         for column, name in zip(kept, names, strict=True):
             attribute = wanted.get(column) or Attribute(name, spelling=spelling)
@@ -156,6 +159,35 @@ class _Reader:
             if not cell.lstrip("-").replace(self.point, "").isdecimal():
                 as_text[column] = not (is_missing_word(cell) or is_stray(cell) or _is_plain(cell, self.point))
         return as_text
+
+    def _seem_amounts(self) -> list[int]:
+        """The columns of many different numbers with a unit. Reading them by shape is much faster than by text."""
+        sample, options = self.layout.sample, self.options
+        if len(sample) <= FEW_VALUES or len(self.layout.names) > MOST_COLUMNS_BY_SHAPE or options.missing:
+            return []
+        columns = []
+        for column, cell in enumerate(sample[0][: len(self.layout.names)]):
+            form = None if _is_plain(cell, self.point) else form_of(cell, ".") or form_of(cell, ",")
+            if form and form.unit and len({number_in(cell_at(row, column)) for row in sample[:100]}) > FEW_VALUES + 1:
+                columns.append(column)
+        return columns
+
+    def _rescan_unlike_amounts(self, kept: list[int], names: list[str], wanted: dict[int, Attribute]) -> None:
+        """Read as text after all any column whose shapes do not settle its values."""
+        unlike = []
+        for position in np.flatnonzero(self.table.by_shape[kept]).tolist():
+            column = kept[position]
+            attribute = wanted.get(column) or Attribute(names[position], spelling=self.options.spelling)
+            reader = self._column(column, attribute, column in wanted)
+            with suppress(BadCellError):
+                attribute, values = reader.read()
+                is_amount = attribute.kind == "numeric" and not attribute.spelling.missing
+                if is_amount and divisors(reader.texts, values, attribute.spelling.decimal or "."):
+                    continue
+            unlike.append(column)
+        if unlike:
+            self.table.by_shape[unlike] = False
+            self._scan(self.table.as_text)
 
     def _scan(self, as_text: Mask) -> None:
         """Scan until every column with more than plain numbers, missing values and a few strays is read as text."""
@@ -238,23 +270,31 @@ class _Reader:
         """Whether a column of plain numbers must be looked at again, as 3.500 must if training had decimal commas."""
         return wanted.kind != "numeric" or (wanted.spelling.decimal == "," and self.point != ",")
 
+    def _column(self, column: int, attribute: Attribute, is_typed: bool) -> Column:
+        cells, counts = self.table.texts.get(column, NO_TEXTS)
+        texts = _said(cells, self.layout.dialect, attribute.spelling.missing)
+        return Column(attribute, is_typed, texts, counts, self.punctuation, self.options)
+
     def _read_column(
         self, column: int, attribute: Attribute, is_typed: bool, rounded: str | None
     ) -> tuple[Attribute, list[float]]:
-        cells, counts = self.table.texts.get(column, NO_TEXTS)
-        texts = _said(cells, self.layout.dialect, attribute.spelling.missing)
-        reader = Column(attribute, is_typed, texts, counts, self.punctuation, self.options)
+        reader = self._column(column, attribute, is_typed)
         values: list[float] = []
         try:
             if self.table.as_text[column]:
                 attribute, values = reader.read()
             else:
-                reader.drop_strays([position for position, text in enumerate(texts) if not is_missing_word(text)])
+                reader.drop_strays(
+                    [position for position, text in enumerate(reader.texts) if not is_missing_word(text)]
+                )
                 if rounded:
                     reader.note_rounding(rounded)
                 attribute = reader.attribute
         except BadCellError as error:
             raise self.source.error(self.table.line_of(column, error.position), error.message) from None
+        if self.table.by_shape[column]:
+            values = divisors(reader.texts, values, attribute.spelling.decimal or ".") or []
+            attribute = replace(attribute, spelling=replace(attribute.spelling, typed=()))
         if is_typed and self.options.types:  # the user has chosen numbers, and knows what that costs
             attribute = replace(attribute, spelling=replace(attribute.spelling, unread=()))
         for code, position, message in reader.remarks:
