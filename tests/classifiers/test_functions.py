@@ -1,8 +1,10 @@
 """Rules, linear models and local regression."""
 
+import os
+
 import numpy as np
 import pytest
-from helpers import examples, sample
+from helpers import examples, run, sample
 from scipy import optimize
 
 import workbench
@@ -158,3 +160,14 @@ def test_the_svm_ranks_by_its_margins_except_as_weka():
     assert margins.confusion.tolist() == votes.confusion.tolist()
     assert Metric("auc").of(votes) == pytest.approx(0.72, abs=0.005)  # as WEKA prints
     assert Metric("auc").of(margins) > 0.82
+
+
+def test_a_logistic_baseline_holds_under_another_blas_kernel():
+    """OpenBLAS ignores the setting on other processors than x86."""
+
+    def classify(kernel, *options):
+        environment = os.environ | {"OPENBLAS_CORETYPE": kernel}
+        return run("classify", "sample:glass", "-c", "logistic", *options, env=environment).status
+
+    assert classify("Sandybridge", "-o", "sandybridge.json") == 0
+    assert classify("Nehalem", "--baseline", "sandybridge.json", "--max-drop", "rmse=0") == 0

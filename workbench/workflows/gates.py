@@ -17,6 +17,7 @@ from workbench.validation.evaluation import Evaluation
 from workbench.validation.metrics import PER_CLASS, RELATIVE_ERRORS, Metric
 
 _LARGEST_RELATIVE_ERROR = 2  # nobody asks that a model be at most three times as bad as guessing
+_ROUNDING = 1e-7  # of a bound: an optimiser's last digits vary with the processor, as logistic regression's do
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Gate:
     def passes(self, evaluation: Evaluation) -> bool:
         """An undefined figure fails."""
         margin = self.metric.of(evaluation) - self.bound
-        return (margin if self.is_minimum else -margin) >= -1e-12 * abs(self.bound)
+        return (margin if self.is_minimum else -margin) >= -_ROUNDING * abs(self.bound)
 
 
 def bounds(minima: Sequence[str], maxima: Sequence[str], target: Attribute, positive: str | None = None) -> list[Gate]:
