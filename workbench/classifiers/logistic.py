@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.effects import log_odds_effects
 from workbench.data.arrays import Floats, Ints, Mask, by_row, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -206,9 +207,7 @@ class LogisticModel(Model):
         return out
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
-        *labels, reference = (target.labels[label] for label in self.present)
-        rows = self.encoding.coefficients(attributes, self.slopes, self.intercepts)
-        return [Listing(f"Coefficients of the log-odds against {reference}", ("attribute", *labels), rows)]
+        return log_odds_effects(self.encoding, attributes, target, self.present.tolist(), self.slopes, self.intercepts)
 
     def verify(self, arities: Ints, outputs: int) -> None:
         require(self.present.ndim == 1, (self.present >= 0).all(), (self.present < outputs).all())
