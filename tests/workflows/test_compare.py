@@ -1,5 +1,9 @@
+import json
+from pathlib import Path
+
+import numpy as np
 import pytest
-from helpers import mixed
+from helpers import mixed, wb
 
 import workbench
 from workbench.evaluators.cfs import Cfs
@@ -74,3 +78,42 @@ def test_one_path_and_one_scheme_need_no_list():
     assert [(each.data, each.verdict) for each in workbench.compare("sample:iris", "nb", **QUICK).results] == [
         ("iris", "baseline")
     ]
+
+
+def test_several_sizes_and_metrics_give_what_each_gives_alone():
+    def run(top, metric):
+        return workbench.compare("sample:glass", "nb", evaluators=["none", "infogain"], top=top, metric=metric, **QUICK)
+
+    together = run([2, 5], ["auc", "mae"]).results
+    assert [(each.size, each.metric) for each in together] == [(size, m) for size in (9, 2, 5) for m in ("auc", "mae")]
+    assert together[3].by_fold == run(2, "mae").results[1].by_fold
+    assert together[4].by_fold == run(5, "auc").results[1].by_fold
+    assert (len(together[4].by_fold), together[4].mean) == (6, pytest.approx(np.mean(together[4].by_fold)))
+
+
+def test_size_and_stability_are_those_of_select_also_from_the_cache():
+    alone = workbench.select("sample:glass", "cfs", classifier="nb", **QUICK)
+    for _ in range(2):
+        (result,) = workbench.compare("sample:glass", "nb", evaluators="cfs", cache="cache", **QUICK).results
+        assert result.stability_index == pytest.approx(alone.assessment.stability_index)
+        assert result.size == pytest.approx(sum(share for _, share in alone.stability))
+
+
+def test_time_is_given_only_on_request_and_changes_no_score():
+    plain, timed = (
+        workbench.compare("sample:glass", ["nb", "j48"], evaluators="cfs", timing=each, cache="cache", **QUICK).results
+        for each in (False, True)
+    )
+    assert [each.seconds for each in plain] == [None, None]
+    assert all(each.seconds >= 0 for each in timed)
+    assert [each.by_fold for each in timed] == [each.by_fold for each in plain]
+
+
+def test_the_report_sorts_the_standings_and_sets_the_best_in_bold():
+    command = ["compare", "sample:iris", "sample:vote", "-c", "zeror", "-c", "oner", "-c", "j48", "--repeats", 1]
+    lines = wb(*command, "--format", "markdown", "-o", "all.json").out.splitlines()
+    standings = [line.split()[1] for line in lines[lines.index("### Against zeror") :] if line.startswith("|")]
+    assert standings[2:] == ["j48", "oner", "zeror"]
+    assert next(line for line in lines if line.startswith("| iris")).endswith("| **96.00 ± 5.62** | + |")
+    (friedman,) = json.loads(Path("all.json").read_text())["friedman"]
+    assert (friedman["statistic"], friedman["p"]) == pytest.approx((4, np.exp(-2)))

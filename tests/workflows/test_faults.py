@@ -111,7 +111,16 @@ def test_a_column_of_weights_follows_its_rows():
 
 
 @pytest.mark.parametrize(
-    "damage", [{"by_fold": [1.0]}, {"by_fold": [float("inf")] * 3}, {"trained": 0}, {"tested": float("inf")}]
+    "damage",
+    [
+        {"by_fold": {"accuracy": [1.0]}},
+        {"by_fold": {"accuracy": [float("inf")] * 3}},
+        {"by_fold": [1.0] * 3},
+        {"selections": {"times": []}},
+        {"sizes": []},
+        {"trained": 0},
+        {"tested": float("inf")},
+    ],
 )
 def test_a_damaged_cache_file_is_not_believed(damage):
     def mean():
@@ -119,7 +128,7 @@ def test_a_damaged_cache_file_is_not_believed(damage):
 
     expected = mean()
     (path,) = Path("cache").iterdir()
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"by_fold": [0.0] * 3} | damage))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"by_fold": {"accuracy": [0.0] * 3}} | damage))
     assert mean() == expected
 
 

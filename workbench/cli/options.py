@@ -101,12 +101,10 @@ ROLES = together(
     click.option("--keep-ids", is_flag=True, help="Keep all such columns."),
     click.option("--plain-folds", is_flag=True, help="Use plain folds, whatever the guards find."),
 )
-LIMITS = together(
-    click.option("--top", type=COUNT, metavar="N", help="Keep at most this many attributes."),
-    click.option(
-        "--threshold", type=float, metavar="X", help="Keep only scores above this.  [default: 0, without --top]"
-    ),
+THRESHOLD = click.option(
+    "--threshold", type=float, metavar="X", help="Keep only scores above this.  [default: 0, without --top]"
 )
+LIMITS = together(click.option("--top", type=COUNT, metavar="N", help="Keep at most this many attributes."), THRESHOLD)
 STEPS = click.option(
     "--step",
     "steps",

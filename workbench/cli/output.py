@@ -41,17 +41,22 @@ class Output:
             elif self.format in ("json", "csv"):
                 streams.say(f"Note: {notice.message}")
         for path, format in self.files:
-            write_text(path, [render(report, format)])
+            write_text(path, [render(report, format, self.whole)])
         if self.plot:
             from workbench.report.render.pictures import picture
 
             content = picture(report, self.plot_format)
             with whole_file(self.plot) as stream:
                 stream.write(content)
+        streams.print_result(self._text(report) if self.format == "text" else render(report, self.format, self.whole))
+
+    def _text(self, report: Report) -> str:
+        from workbench.report.render import text
+
         on_terminal = streams.is_terminal(sys.stdout)
         width = max(shutil.get_terminal_size().columns, 40) if on_terminal else 80
         colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        streams.print_result(render(report, self.format, width, colour, self.whole))
+        return text.render(report, width, colour, self.whole)
 
 
 def reporting(default_format: str = "text", plots: bool = False) -> Callable[[Any], Any]:

@@ -1,127 +1,255 @@
 """The report of `wb compare`."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from workbench.report import evaluation
-from workbench.report.document import Block, Cell, Figure, Report, Table, fixed
-from workbench.workflows.compare.comparison import Comparison, Result
+from workbench.report.document import Block, Cell, Figure, Report, Table, amount, fixed, number
+from workbench.runtime.errors import counted
+from workbench.validation.metrics import Metric
+from workbench.workflows.compare.results import Comparison, Result, Scoreboard
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 _MARKS = {"better": "+", "worse": "-", None: "?"}
-_KEYS = ("data", "evaluator", "search", "classifier", "metric", "mean", "std", "p", "verdict", "error", "p_adjusted")
+_PARTS = ("evaluator", "search", "classifier")
+_FIGURES = ("metric", "mean", "std", "p", "verdict", "error", "p_adjusted", "size", "stability_index")
 _BESIDE = {"plain_folds": "on plain folds", "without_suspects": "without suspects"}
+_MOST_COLUMNS, _LONGEST_HEADING = 4, 16
+_FEW_DATA_SETS = 10  # Demšar (2006) trusts Friedman's chi-squared above this
+
+
+@dataclass(frozen=True)
+class _Series:
+    """A figure for each pipeline, and perhaps a mark beside it."""
+
+    heading: str
+    cells: Sequence[Sequence[Cell]]
+    is_variant: bool = False
+    """Whether it is the series before it again, as a guard would have it scored."""
 
 
 class ComparisonReport(Report):
     def __init__(self, result: Comparison) -> None:
         self.result, self.warnings = result, result.warnings
+        # Where data sets have different default classifiers, a pipeline has several names.
+        self.names = ["/".join(dict.fromkeys(map(_name, column))) for column in zip(*result.table, strict=True)]
 
     def json(self) -> dict[str, Any]:
-        result = self.result
+        result, boards = self.result, self.result.scoreboards
         return {
             "setup": asdict(result.resampling) | {"alpha": result.alpha, "baseline": result.baseline + 1},
             "schemes": [evaluation.schemes_json(each.pipeline) for each in result.table[0]],
             "results": [_result_json(each) for each in result.results],
             "standings": [
-                dict(zip(_KEYS[1:4], _fields(each)[1:4], strict=True)) | asdict(standing)
-                for each, standing in zip(result.table[0], result.standings, strict=True)
+                _parts(each) | asdict(board.standings[position]) | {"metric": _metric_name(board)}
+                for position, each in enumerate(result.table[0])
+                for board in boards
             ],
+            "friedman": [{"metric": _metric_name(each)} | asdict(each.friedman) for each in boards if each.friedman],
         }
 
     def blocks(self) -> list[Block]:
-        result, names = self.result, self.names()
-        metrics = " or ".join(dict.fromkeys(evaluation.title_of(each.metric) for each in result.results if each.metric))
-        short = max(map(len, names)) <= 16
-        header = names if short else [f"({i + 1})" for i in range(len(names))]
-        note = (
-            f"Mean ± standard deviation over the folds. + and - mark a score that is better or worse than that of "
-            f"{header[result.baseline]}, by the corrected resampled t-test at p <= {result.alpha:g}"
-        )
-        note += ", adjusted by Holm's method." if result.is_adjusted and len(names) > 2 else "."
-        if any(not each.verdict and not each.error for each in result.results):
-            note += " ? marks one that could not be tested."
-        title = f"{metrics[:1].upper()}{metrics[1:] or 'Scores'} by {result.resampling}"
-        rows = [line for row in result.table for line in _lines(row)]
-        scores = Table(title, ("data", *(cell for name in header for cell in (name, ""))), rows, note, 100)
-        standings = [
-            (
-                name if short else f"({i + 1}) {name}",
-                *([None] * 3 if i == result.baseline else [each.wins, each.ties, each.losses]),
-                fixed(each.mean_rank, 2),
-            )
-            for i, (name, each) in enumerate(zip(names, result.standings, strict=True))
-        ]
+        result = self.result
+        if len(result.table) == 1:
+            blocks: list[Block] = [self._on_one_data_set()]
+        else:
+            blocks = [*map(self._scores, result.scoreboards), *self._costs()]
+        blocks += map(self._standings, result.scoreboards)
         failures = [
             (row[0].data, name, each.error)
             for row in result.table
-            for name, each in zip(names, row, strict=True)
+            for name, each in zip(self.names, row, strict=True)
             if each.error
-        ]
-        blocks: list[Block] = [
-            scores,
-            Table(
-                f"Against {names[result.baseline]}",
-                ("scheme", "wins", "ties", "losses", "mean rank"),
-                standings,
-                most_rows=100,
-            ),
         ]
         if failures:
             blocks.append(Table("Failed", ("data", "scheme", "error"), failures))
         return blocks
 
     def sheet(self) -> Table:
-        return Table("", _KEYS, [_fields(each) for each in self.result.results])
+        rows = [_fields(each) for each in self.result.results]
+        header = list(dict.fromkeys(key for row in rows for key in row))
+        return Table("", header, [[row.get(key) for key in header] for row in rows])
 
     def draw(self, canvas: "Canvas") -> None:
         from workbench.report.plots import draw_comparison
 
-        draw_comparison(canvas, self.result, self.names())
+        draw_comparison(canvas, self.result, self.names)
 
-    def names(self) -> list[str]:
-        """Where data sets have different default classifiers, a column has several."""
-        columns = zip(*self.result.table, strict=True)
-        return ["/".join(dict.fromkeys(each.pipeline.title for each in column)) for column in columns]
+    @property
+    def _selects(self) -> bool:
+        return any(each.pipeline.evaluator for each in self.result.table[0])
+
+    @property
+    def _is_timed(self) -> bool:
+        return any(each.seconds is not None for each in self.result.results)
+
+    def _on_one_data_set(self) -> Table:
+        """All its figures side by side."""
+        boards, row = self.result.scoreboards, self.result.table[0]
+        series = [each for board in boards for each in _score_series(_metric_title(board), board.table[0])]
+        if self._selects:
+            series.append(_Series("size", [[_size(each)] for each in row]))
+            series.append(_Series("stability", [[fixed(each.stability_index, 2)] for each in row]))
+        if self._is_timed:
+            series.append(_Series("seconds", [[_seconds(each)] for each in row]))
+        return self._by_pipeline(f"{row[0].data}, by {self.result.resampling}", series, self._key())
+
+    def _scores(self, board: Scoreboard) -> Table:
+        series = [each for row in board.table for each in _score_series(row[0].data, row)]
+        metric = _metric_title(board)
+        return self._grid(f"{metric[0].upper()}{metric[1:]} by {self.result.resampling}", series, self._key())
+
+    def _costs(self) -> list[Table]:
+        """What each pipeline takes: attributes, and time."""
+
+        def series(cells: Callable[[Result], Sequence[Cell]]) -> list[_Series]:
+            return [_Series(row[0].data, [*map(cells, row)]) for row in self.result.table]
+
+        tables = []
+        if self._selects:
+            note = "The mean over the folds. In brackets the stability: 1 is always the same attributes, 0 is chance."
+            tables.append(self._grid("Attributes used", series(lambda each: [_size(each), _stability(each)]), note))
+        if self._is_timed:
+            note = "Processor time to train and test on one fold: the median over the folds."
+            tables.append(self._grid("Seconds", series(lambda each: [_seconds(each)]), note))
+        return tables
+
+    def _grid(self, title: str, series: Sequence[_Series], note: str) -> Table:
+        """A row for each data set while the pipelines' names can head columns, else a row for each pipeline."""
+        if len(self.names) > _MOST_COLUMNS or max(map(len, self.names)) > _LONGEST_HEADING:
+            return self._by_pipeline(title, series, note)
+        header = [each for name, cells in zip(self.names, series[0].cells, strict=True) for each in _over(name, cells)]
+        rows = [
+            [
+                f"  {each.heading}" if each.is_variant else each.heading,
+                *(cell for cells in each.cells for cell in cells),
+            ]
+            for each in series
+        ]
+        return Table(title, ["data", *header], rows, note, most_rows=100)
+
+    def _by_pipeline(self, title: str, series: Sequence[_Series], note: str) -> Table:
+        header, subject = ["scheme"], ""
+        for each in series:
+            if not each.is_variant:
+                subject = each.heading
+            header += _over(f"{subject} {each.heading}" if each.is_variant else subject, each.cells[0])
+        rows = [[name, *(cell for each in series for cell in each.cells[i])] for i, name in enumerate(self.names)]
+        return Table(title, header, rows, note, most_rows=100)
+
+    def _key(self) -> str:
+        result = self.result
+        key = (
+            f"Mean ± standard deviation over the folds. + and - mark a score that is better or worse than that of "
+            f"{self.names[result.baseline]}, by the corrected resampled t-test at p <= {result.alpha:g}"
+        )
+        key += ", adjusted by Holm's method." if result.is_adjusted and len(self.names) > 2 else "."
+        if any(not each.verdict and not each.error for each in result.results):
+            key += " ? marks one that could not be tested."
+        return key
+
+    def _standings(self, board: Scoreboard) -> Table:
+        result, rows = self.result, []
+        best_rank = board.standings[board.order[0]].mean_rank
+        for position in board.order:
+            each = board.standings[position]
+            record = (None, None, None) if position == result.baseline else (each.wins, each.ties, each.losses)
+            rank = replace(fixed(each.mean_rank, 2), is_best=each.mean_rank == best_rank)
+            rows.append((self.names[position], *record, rank))
+        title = f"Against {self.names[result.baseline]}"
+        if len(result.scoreboards) > 1:
+            title += f", by {_metric_title(board)}"
+        header = ("scheme", "wins", "ties", "losses", "mean rank")
+        return Table(title, header, rows, self._friedman(board), most_rows=100)
+
+    def _friedman(self, board: Scoreboard) -> str:
+        if (test := board.friedman) is None:
+            return ""
+        said = f"Friedman's test over {counted(test.data_sets, 'data set')}: p = {test.p:.2g}"
+        if test.data_sets <= _FEW_DATA_SETS:
+            said += " (rough, with so few)"
+        if test.p > self.result.alpha:
+            return f"{said}. The ranks could differ by chance."
+        return f"{said}. Mean ranks more than {test.critical_difference:.2f} apart differ, by Nemenyi's test."
 
 
-def _fields(result: Result) -> tuple[Cell, ...]:
-    schemes = (
-        str(each or "none") for each in (result.pipeline.evaluator, result.pipeline.search, result.pipeline.classifier)
-    )
-    return (
-        result.data,
-        *schemes,
-        result.metric,
-        result.mean,
-        result.std,
-        result.p,
-        result.verdict,
-        result.error,
-        result.p_adjusted,
-    )
+def _name(result: Result) -> str:
+    return re.sub(r"\branker:top=(\d+) ", r"top \1 ", result.pipeline.title)
+
+
+def _metric_names(board: Scoreboard) -> list[str]:
+    """Nominal and numeric classes have different defaults."""
+    return list(dict.fromkeys(row[0].metric for row in board.table if row[0].metric))
+
+
+def _metric_name(board: Scoreboard) -> str | None:
+    names = _metric_names(board)
+    return names[0] if len(names) == 1 else None
+
+
+def _metric_title(board: Scoreboard) -> str:
+    return " or ".join(map(evaluation.title_of, _metric_names(board))) or "score"
+
+
+def _over(heading: str, cells: Sequence[Cell]) -> list[str]:
+    """A mark has no heading of its own."""
+    return [heading, *("" for _ in cells[1:])]
+
+
+def _parts(result: Result) -> dict[str, Any]:
+    return {name: str(getattr(result.pipeline, name) or "none") for name in _PARTS}
+
+
+def _fields(result: Result) -> dict[str, Any]:
+    fields = {"data": result.data, **_parts(result), **{name: getattr(result, name) for name in _FIGURES}}
+    return fields if result.seconds is None else fields | {"seconds": result.seconds}
 
 
 def _result_json(result: Result) -> dict[str, Any]:
     beside = {key: mean for key in _BESIDE if (mean := getattr(result, key)) is not None}
-    return dict(zip(_KEYS, _fields(result), strict=True)) | beside
+    return _fields(result) | beside | {"by_fold": result.by_fold}
 
 
-def _lines(row: list[Result]) -> Iterator[Sequence[Cell]]:
-    """A data set's scores, and under them any that the guards put beside them."""
-    yield row[0].data, *(cell for each in row for cell in _score(each))
-    for key, heading in _BESIDE.items():
+def _score_series(heading: str, row: Sequence[Result]) -> list[_Series]:
+    """A data set's scores, and after them any that the guards put beside them."""
+    series = [_Series(heading, _score_cells(row))]
+    for key, variant in _BESIDE.items():
         if getattr(row[0], key) is not None:
-            others = (replace(each, mean=getattr(each, key), std=math.nan, verdict="same") for each in row)
-            yield f"  {heading}", *(cell for each in others for cell in _score(each))
+            others = [replace(each, mean=getattr(each, key), std=math.nan, verdict="same") for each in row]
+            series.append(_Series(variant, _score_cells(others), is_variant=True))
+    return series
 
 
-def _score(result: Result) -> tuple[Figure, str]:
-    if result.error:
-        return Figure(result.mean, "failed"), ""
-    text = evaluation.figure(str(result.metric), result.mean, result.std).text.replace("%", "")
-    return Figure(result.mean, text), _MARKS.get(result.verdict, "")
+def _score_cells(row: Sequence[Result]) -> list[tuple[Figure, str]]:
+    """Every score that reads as the best one does counts as best."""
+    metric = str(row[0].metric)
+    means = [each.mean for each in row if not math.isnan(each.mean)]
+    best = None
+    if len(means) > 1:
+        best = evaluation.figure(metric, max(means) if Metric.named(metric).sign > 0 else min(means)).text
+    cells = []
+    for each in row:
+        if each.error:
+            cells.append((Figure(each.mean, "failed"), ""))
+            continue
+        text = evaluation.figure(metric, each.mean, each.std).text.replace("%", "")
+        is_best = evaluation.figure(metric, each.mean).text == best
+        cells.append((Figure(each.mean, text, is_best), _MARKS.get(each.verdict, "")))
+    return cells
+
+
+def _size(result: Result) -> Figure:
+    return fixed(result.size, 1) if result.size % 1 else amount(result.size)
+
+
+def _stability(result: Result) -> str:
+    return "" if math.isnan(result.stability_index) else f"({number(round(result.stability_index, 2), 2)})"
+
+
+def _seconds(result: Result) -> Figure:
+    return fixed(math.nan if result.seconds is None else result.seconds, 4)

@@ -3,9 +3,10 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
 from workbench.runtime.notices import Note, Notice
 
@@ -21,6 +22,8 @@ class Figure:
 
     value: float
     text: str
+    is_best: bool = False
+    """Set in bold, where a format has that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,8 @@ class Table:
     note: str = ""
     most_rows: int = 25
     """Where text cuts it, unless everything is asked for."""
+    paper_rows: int | None = None
+    """Where a printed page cuts it, if the rows after those are of little interest."""
 
     @staticmethod
     def of(listing: "Listing") -> "Table":
@@ -51,13 +56,26 @@ class Table:
     def without_bars(self) -> "Table":
         kept = [i for i in range(len(self.header)) if not self.is_bar(i)]
         rows = [[row[i] for i in kept] for row in self.rows] if len(kept) < len(self.header) else self.rows
-        return Table(self.title, [self.header[i] for i in kept], rows, self.note, self.most_rows)
+        return replace(self, header=[self.header[i] for i in kept], rows=rows)
 
     def is_bar(self, column: int) -> bool:
         return bool(self.rows) and isinstance(self.rows[0][column], Bar)
 
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], int | float | Figure) for row in self.rows[:50])
+
+    def panels(self, widths: Sequence[float], gap: float, room: float) -> list[list[int]]:
+        """The columns in groups that fit the room, each led by the first column."""
+        panels = [[0]]
+        for column in range(1, len(widths)):
+            # A column with no heading belongs to the one before it.
+            has_tail = column + 1 < len(widths) and not self.header[column + 1]
+            needed = widths[column] + (widths[column + 1] + gap if has_tail else 0)
+            used = sum(widths[i] + gap for i in panels[-1])
+            if len(panels[-1]) > 1 and self.header[column] and used + needed > room:
+                panels.append([0])
+            panels[-1].append(column)
+        return panels
 
 
 Block = str | Table
@@ -116,6 +134,14 @@ def amount(weight: float) -> Figure:
 def bars(values: Sequence[float]) -> list[Bar]:
     longest = max((value for value in values if 0 < value < math.inf), default=1)
     return [Bar(min(value / longest, 1) if value > 0 else 0) for value in values]
+
+
+def is_best(cell: Cell) -> bool:
+    return isinstance(cell, Figure) and cell.is_best
+
+
+def left_out_line(*what: str) -> str:
+    return f"... {' and '.join(what)}; {argument('all')} shows everything."
 
 
 def text_of(cell: Cell) -> str:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from workbench.analysis.curves import Curves
     from workbench.analysis.proximity import Proximity
     from workbench.evaluators.pca import Projection
-    from workbench.workflows.compare.comparison import Comparison
+    from workbench.workflows.compare.results import Comparison
     from workbench.workflows.forest import ForestAnalysis
     from workbench.workflows.outliers import Outliers
 

@@ -16,8 +16,16 @@ from workbench.workflows.compare.comparison import compare
 @shared.scheme("classifier", "A classifier; repeatable.", "classifiers")
 @shared.scheme("evaluator", "An evaluator, or none; repeatable.", "evaluators")
 @shared.scheme("search", "A search, for the evaluators that it fits; repeatable.", "searches")
-@shared.together(shared.LIMITS, shared.STEPS, shared.DECISIONS)
-@click.option("--metric", metavar="NAME", help="What to compare.  [default: accuracy, or rmse for a numeric class]")
+@click.option(
+    "--top", type=shared.COUNT, metavar="N", multiple=True, help="Keep at most this many attributes; repeatable."
+)
+@shared.together(shared.THRESHOLD, shared.STEPS, shared.DECISIONS)
+@click.option(
+    "--metric",
+    metavar="NAME",
+    multiple=True,
+    help="What to compare; repeatable.  [default: accuracy, or rmse for a numeric class]",
+)
 @click.option(
     "--baseline",
     metavar="WHICH",
@@ -32,16 +40,18 @@ from workbench.workflows.compare.comparison import compare
     default=0.05,
     help="The level of significance.  [default: 0.05]",
 )
+@click.option("--timing", is_flag=True, help="Also time each pipeline. They then share no work, so it takes longer.")
 @click.option("--cache", metavar="DIR", help="Keep finished cells there, and do not run them again.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the cells on this Dask cluster.")
 @shared.together(shared.resampling(10), shared.AS_WEKA, shared.ROLES, FILE, reporting(plots=True), shared.JOBS)
 def command(output: Output, data: tuple[str, ...], **options: Any) -> int:
     """Compare schemes across data sets, with a significance test.
 
-    Every evaluator, search and classifier meets every data set, on the same folds.
+    Every evaluator, search, size and classifier meets every data set, on the same folds.
 
     \b
       wb compare *.arff -c j48 -c nb -e none -e cfs -o table.tex
+      wb compare *.arff -e relieff -e infogain --top 5 --top 20 --metric auc
     """
     output.check(data)
     result = compare(data, **options)

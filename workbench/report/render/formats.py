@@ -16,8 +16,8 @@ def format_of(path: str) -> str:
     return EXTENSIONS[extension]
 
 
-def render(report: Report, format: str, width: int = 80, colour: bool = False, whole: bool = True) -> str:
-    """`width`, `colour` and `whole` shape text only."""
+def render(report: Report, format: str, whole: bool = False) -> str:
+    """As for a file. Only LaTeX ever cuts a table, and not if `whole`."""
     module = import_module(f"workbench.report.render.{format}")
-    rendered: str = module.render(report, width, colour, whole) if format == "text" else module.render(report)
+    rendered: str = module.render(report, whole) if format == "latex" else module.render(report)
     return rendered

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.report.document import Block, Cell, Report, text_of
+from workbench.report.document import Block, Cell, Report, is_best, text_of
 
 _MARKUP = re.compile(
     r"""
@@ -47,4 +47,5 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _escaped(cell: Cell) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text_of(cell))
+    text = _MARKUP.sub(r"\\\g<0>", text_of(cell))
+    return f"**{text}**" if is_best(cell) else text

@@ -1,7 +1,7 @@
 """Reports for a terminal or a log."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rich import box
 from rich.cells import cell_len
@@ -9,8 +9,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from workbench.report.document import Bar, Cell, Report, Table, text_of
-from workbench.runtime.arguments import argument
+from workbench.report.document import Bar, Cell, Report, Table, is_best, left_out_line, text_of
 from workbench.runtime.errors import counted
 from workbench.runtime.notices import Note
 
@@ -49,7 +48,7 @@ def _print_table(console: Console, table: Table, whole: bool) -> None:
         if (excess := _span(widths) - console.width) > 0:  # bars give way before names do
             cells, widths = _measured(table.header, rows, max(_BAR_WIDTH - excess, 4))
         widths = _narrowed(table, widths, console.width)
-        panels = list(_panels(table, widths, console.width))
+        panels = table.panels(widths, _GAP, console.width)
         for columns in panels if whole else panels[:_MOST_PANELS]:
             if columns is not panels[0]:
                 console.print()
@@ -57,7 +56,7 @@ def _print_table(console: Console, table: Table, whole: bool) -> None:
         if not whole and panels[_MOST_PANELS:]:
             hidden.append(counted(sum(len(columns) - 1 for columns in panels[_MOST_PANELS:]), "more column"))
     if hidden:
-        console.print(Text(f"... {' and '.join(hidden)}; {argument('all')} shows everything.", "dim"))
+        console.print(Text(left_out_line(*hidden), "dim"))
     if table.note:
         console.print(Text(text_of(table.note), "dim"))
 
@@ -89,20 +88,6 @@ def _narrowed(table: Table, widths: list[int], room: int) -> list[int]:
     return widths
 
 
-def _panels(table: Table, widths: list[int], room: int) -> Iterator[list[int]]:
-    """The columns in groups that fit the room, each led by the first column."""
-    panel = [0]
-    for column in range(1, len(widths)):
-        # A column with no heading belongs to the one before it.
-        has_tail = column + 1 < len(widths) and not table.header[column + 1]
-        needed = widths[column] + (widths[column + 1] + _GAP if has_tail else 0)
-        if len(panel) > 1 and table.header[column] and sum(widths[i] + _GAP for i in panel) + needed > room:
-            yield panel
-            panel = [0]
-        panel.append(column)
-    yield panel
-
-
 def _grid(table: Table, cells: list[list[str]], columns: list[int], widths: list[int]) -> RichTable:
     grid = RichTable(
         box=_RULE_UNDER_HEADER,
@@ -121,6 +106,6 @@ def _grid(table: Table, cells: list[list[str]], columns: list[int], widths: list
             overflow="fold",
             style=style,
         )
-    for row in cells:
-        grid.add_row(*(Text(row[i]) for i in columns))
+    for texts, row in zip(cells, table.rows, strict=False):
+        grid.add_row(*(Text(texts[i], "bold" if is_best(row[i]) else "") for i in columns))
     return grid
