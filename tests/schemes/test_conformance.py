@@ -16,6 +16,14 @@ from workbench.schemes.registry import SCHEMES
 
 every_scheme = pytest.mark.parametrize("entry", SCHEMES, ids=lambda entry: f"{entry.role}-{entry.name}")
 
+# Methods that repeat their work many times over.
+QUICKER = {
+    "forest": "forest:size=20",
+    "lasso": "lasso:folds=2",
+    "boruta": "boruta:size=10,rounds=8,alpha=0.2",
+    "stable": "stable:base=anova,pairs=3,false_selections=2",
+}
+
 
 def settings(entry):
     """The arguments of `classify` that put a scheme to work."""
@@ -25,7 +33,7 @@ def settings(entry):
     if entry.role == "step":
         return {"steps": [scheme], "classifier": "knn"}
     if entry.role == "evaluator":
-        return {"evaluator": scheme, "classifier": "knn"}
+        return {"evaluator": QUICKER.get(entry.name, scheme), "classifier": "knn"}
     return {"classifier": replace(scheme, size=8) if "size" in scheme.options() else scheme}
 
 
@@ -155,6 +163,8 @@ def test_a_thousand_classes(entry):
     data = table(x=x, y=x // 1 if is_numeric_only(entry) else [f"c{int(value)}" for value in x])
     quick = {"logistic": "logistic:iterations=3", "tuned": "tuned:folds=2", "svm": "svm:tolerance=1"}
     chosen = settings(entry) | ({"classifier": quick[entry.name]} if entry.name in quick else {})
+    if entry.name == "lasso":
+        chosen["evaluator"] = "lasso:penalty=1.9"
     if isinstance(chosen.get("evaluator"), SubsetEvaluator):
         chosen["classifier"] = "nb"
     assert_sound(workbench.classify(data, **chosen, split=98))

@@ -88,6 +88,10 @@ class Model(Stored, ABC):
         """Which predictors a prediction can depend on."""
         return np.ones(width, bool)
 
+    def importances(self, width: int) -> Floats:
+        """How much each predictor matters, from 0 up, in a unit of the model's own. See `has_importances`."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True, kw_only=True)
 class Classifier(Scheme, ABC):
@@ -106,6 +110,18 @@ class Classifier(Scheme, ABC):
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
         """What each variant would predict. A classifier overrides this where its variants can share work."""
         return [Prediction(variant.fit(train).predict(test)) for variant in variants]
+
+    @property
+    def has_importances(self) -> bool:
+        """Whether its models implement `importances`."""
+        return False
+
+    def importances_among(self, data: Examples) -> Callable[[Ints], Floats]:
+        """A function from some predictors, in rising order, to their importances in a model of them alone.
+
+        A classifier overrides this where such models can share work.
+        """
+        return lambda kept: self.fit(data.keep(kept)).importances(len(kept))
 
     def wrapper_fold(self, train: Examples, test: Examples) -> "WrapperFold":
         return WrapperFold(self, train, test)

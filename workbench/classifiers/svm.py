@@ -1,5 +1,5 @@
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Literal
@@ -41,22 +41,69 @@ class Svm(Classifier):
     tolerance: float = option(0.001, "How far from optimal a row may be left.", above=0)
     votes: bool = option(False, "Give the shares of the votes as probabilities, as WEKA does.", as_weka=True)
 
+    @property
+    def has_importances(self) -> bool:
+        return self.kernel == "linear"
+
     def fit(self, data: Examples) -> "SvmModel":
         encoding, z = Encoding.fit(data, "range")
         order = np.argsort(data.classes, kind="stable")
         present, sizes = np.unique(data.classes, return_counts=True)
         count, starts = len(present), ints(np.append(0, np.cumsum(sizes)))
-        require_memory(
-            8 * count * (len(data) + count * len(z)), f"An SVM for {count:,} classes", "Choose another classifier."
-        )
-        padded_width = 8 * max(math.ceil(len(z) / 8), 1)  # the kernel works on eight columns at a time
-        points = np.zeros((len(data), padded_width))
-        points[:, : len(z)] = z.T[order]
-        gamma = 0.0
+        points, gamma = z.T[order], 0.0
         if self.kernel == "rbf":
             gamma = self.gamma or 1 / (z.var(axis=1).sum() or 1)
-        multipliers, biases = np.zeros((count, len(data))), np.zeros((count, count))
-        problem = (points, starts, self.c * data.weights[order], self.tolerance)
+        multipliers, biases = self._solve(points, starts, data.weights[order], gamma)
+        machine: Planes | Supports
+        if self.kernel == "linear":
+            machine = Planes(_normals(points, starts, multipliers))
+        else:
+            used = np.flatnonzero(multipliers.any(axis=0))
+            machine = Supports(
+                points[used], ints(np.searchsorted(used, starts)), multipliers[:, used], gamma, self.degree, self.offset
+            )
+        if self.votes or count == 1:
+            return SvmModel(encoding, ints(present), machine, biases)
+        classes = ints(np.repeat(np.arange(count), sizes))
+        slope = _fit_slope(machine, biases, points, classes, data.weights[order])
+        return SvmModel(encoding, ints(present), machine, biases, slope)
+
+    def importances_among(self, data: Examples) -> Callable[[Ints], Floats]:
+        """A machine depends only on the rows' inner products. On a wide table those are updated as columns leave, and
+        their Cholesky factor, with a column for each row, stands in for the table.
+        """
+        data = data.take(ints(np.argsort(data.classes, kind="stable")))
+        encoding, z = Encoding.fit(data, "range")
+        starts = ints(np.append(0, np.cumsum(np.unique(data.classes, return_counts=True)[1])))
+        held, products = np.zeros(len(z), bool), np.zeros((0, 0))
+
+        def importances(kept: Ints) -> Floats:
+            nonlocal held, products
+            wanted = np.isin(encoding.sources, kept)
+            if wanted.sum() <= len(data):
+                points = z[wanted].T
+            else:
+                if (wanted & ~held).any():
+                    products = _inner_products(z if wanted.all() else z[wanted])
+                else:
+                    products -= _inner_products(z[held & ~wanted])
+                held = wanted
+                points = np.asarray(np.linalg.cholesky(products + 1e-10 * len(z) * np.eye(len(data))))
+            multipliers, _ = self._solve(points, starts, data.weights, 0)
+            return encoding.lengths(_normals(z.T, starts, multipliers))[kept]
+
+        return importances
+
+    def _solve(self, points: Floats, starts: Ints, weights: Floats, gamma: float) -> tuple[Floats, Floats]:
+        """`multipliers[opposing class, row]` and each pair's bias, for `points[row]` sorted by class."""
+        count, (rows, width) = len(starts) - 1, points.shape
+        require_memory(
+            8 * count * (rows + count * width), f"An SVM for {count:,} classes", "Choose another classifier."
+        )
+        padded = np.zeros((rows, 8 * max(math.ceil(width / 8), 1)))  # the kernel works on eight columns at a time
+        padded[:, :width] = points
+        multipliers, biases = np.zeros((count, rows)), np.zeros((count, count))
+        problem = (padded, starts, self.c * weights, self.tolerance)
 
         def solve(task: tuple[int, slice]) -> None:
             first, others = task
@@ -68,23 +115,20 @@ class Svm(Classifier):
             pairs.solve(first, ints(range(first + 1, count)[others]), multipliers, biases)
 
         parallel_map(
-            solve, [(a, others) for a in range(count) for others in blocks(count - a - 1, len(data) / count, 2e4, 2e4)]
+            solve, [(a, others) for a in range(count) for others in blocks(count - a - 1, rows / count, 2e4, 2e4)]
         )
-        points, pairs = points[:, : len(z)], np.triu_indices(count, 1)
-        machine: Planes | Supports
-        if self.kernel == "linear":
-            pulls = np.array([multipliers[:, start:stop] @ points[start:stop] for start, stop in pairwise(starts)])
-            machine = Planes(pulls[pairs] - pulls[pairs[::-1]])
-        else:
-            used = np.flatnonzero(multipliers.any(axis=0))
-            machine = Supports(
-                points[used], ints(np.searchsorted(used, starts)), multipliers[:, used], gamma, self.degree, self.offset
-            )
-        if self.votes or count == 1:
-            return SvmModel(encoding, ints(present), machine, biases[pairs])
-        classes = ints(np.repeat(np.arange(count), sizes))
-        slope = _fit_slope(machine, biases[pairs], points, classes, data.weights[order])
-        return SvmModel(encoding, ints(present), machine, biases[pairs], slope)
+        return multipliers, biases[np.triu_indices(count, 1)]
+
+
+def _inner_products(z: Floats) -> Floats:
+    return z.T @ z
+
+
+def _normals(points: Floats, starts: Ints, multipliers: Floats) -> Floats:
+    """`[pair, column]`, for the linear kernel."""
+    pulls = np.array([multipliers[:, start:stop] @ points[start:stop] for start, stop in pairwise(starts)])
+    first, second = np.triu_indices(len(multipliers), 1)
+    return np.asarray(pulls[first, second] - pulls[second, first])
 
 
 def _fit_slope(machine: "Planes | Supports", biases: Floats, points: Floats, classes: Ints, weights: Floats) -> float:
@@ -211,6 +255,10 @@ class SvmModel(Model):
 
     def uses(self, width: int) -> Mask:
         return self.encoding.uses(width)
+
+    def importances(self, width: int) -> Floats:
+        assert isinstance(self.machine, Planes)
+        return self.encoding.lengths(self.machine.normals)
 
 
 def _sum_by_class(classes: Ints, amounts: Floats, count: int) -> Floats:

@@ -7,6 +7,7 @@ from typing import ClassVar
 from workbench.classifiers.base import Classifier, check_examples
 from workbench.data.arrays import Floats
 from workbench.data.examples import Examples
+from workbench.runtime.errors import UsageError
 from workbench.schemes.options import Accepts, Scheme
 from workbench.steps.selection import Merit, Ranking, Scores
 
@@ -18,6 +19,7 @@ class Evaluator(Scheme, ABC):
     role: ClassVar[str] = "evaluator"
     accepts: ClassVar[Accepts] = Accepts()
     of_subsets: ClassVar[bool] = False
+    makes_attributes: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -31,6 +33,15 @@ class Evaluator(Scheme, ABC):
     def serving(self, classifier: Classifier) -> "Evaluator":
         """This evaluator, set up to select for a classifier."""
         return self
+
+    def usual_classifier(self, data: Examples) -> Classifier:
+        """What it serves when no classifier is named."""
+        return Classifier.parse("reptree" if data.is_regression else "nb")
+
+    def require_ranking(self, user: str) -> None:
+        """For a scheme that is built around a ranking of the attributes."""
+        if self.of_subsets or self.makes_attributes:
+            raise UsageError(f"{user} needs a ranking of the attributes, such as anova's, and {self.name} gives none.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,8 +60,3 @@ class SubsetEvaluator(Evaluator):
 
     @abstractmethod
     def fit(self, data: Examples) -> Merit: ...
-
-
-def quick_classifier(data: Examples) -> Classifier:
-    """What an evaluator serves when no classifier is named."""
-    return Classifier.parse("reptree" if data.is_regression else "nb")

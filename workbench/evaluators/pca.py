@@ -26,6 +26,7 @@ class PrincipalComponents(Evaluator):
     """
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+    makes_attributes: ClassVar[bool] = True
 
     variance: float = option(0.95, "Share of the variance to keep.", above=0, max=1)
     matrix: Literal["correlation", "covariance"] = option(

@@ -6,7 +6,7 @@ import numpy as np
 from workbench.classifiers.base import Classifier, WrapperFold
 from workbench.data.arrays import Bits, Floats, Ints, Mask, magnitude
 from workbench.data.examples import Examples
-from workbench.evaluators.base import SubsetEvaluator, quick_classifier
+from workbench.evaluators.base import SubsetEvaluator
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.steps.selection import Merit
@@ -54,7 +54,7 @@ class WrapperMerit(Merit):
 
     def __init__(self, wrapper: Wrapper, data: Examples) -> None:
         self.data, self.agreement = data, wrapper.agreement
-        self.classifier = wrapper.classifier or quick_classifier(data)
+        self.classifier = wrapper.classifier or wrapper.usual_classifier(data)
         self.metric = Metric.parse(wrapper.metric, data.target)
         self._deals = inner_splitter(data, wrapper.folds, wrapper.seed).deals(data)
         self._repeats: list[list[WrapperFold]] = []

@@ -117,6 +117,10 @@ class Encoding(Stored):
             (name, *row) for name, row in zip([*self.names(attributes), "(intercept)"], values.T.tolist(), strict=True)
         ]
 
+    def lengths(self, slopes: Floats) -> Floats:
+        """For each predictor, the Euclidean length of its part of `slopes[function, column]`."""
+        return np.sqrt(np.bincount(self.sources, (slopes**2).sum(axis=0), len(self.typical)))
+
     def uses(self, width: int) -> Mask:
         return np.isin(np.arange(width), self.sources)
 

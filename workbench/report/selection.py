@@ -37,7 +37,13 @@ class SelectionReport(Report):
             "selected": [{"index": index, "name": name} for index, name in result.selected],
         }
         if (ranking := result.ranking) is not None:
-            report["ranking"] = [{"index": index, "name": name, "score": score} for (index, name), score in ranking]
+            remarks = self._remarks()
+            report["ranking"] = [
+                {"index": index, "name": name, "score": score} | {key: cells[place] for key, cells in remarks.items()}
+                for place, ((index, name), score) in enumerate(ranking)
+            ]
+        if findings := result.found.findings:
+            report["findings"] = {"summary": findings.summary, **findings.figures}
         if found:
             report |= {"merit": result.merit, "subsets_evaluated": found.evaluations}
         if found and self.show_steps:
@@ -73,6 +79,8 @@ class SelectionReport(Report):
             blocks.append(self._steps(result.found.search))
         if result.tuning:
             blocks.append(evaluation.tuning_table(result.tuning))
+        if findings := result.found.findings:
+            blocks += [*map(Table.of, findings.tables), findings.summary]
         blocks.append(self.sheet())
         if self.projection and len(self.projection.axes):
             blocks += map(Table.of, self.projection.describe(result.prepared.candidates.attributes))
@@ -113,7 +121,7 @@ class SelectionReport(Report):
         ]
         if ranking is not None:
             scores = [score for _, score in ranking]
-            columns += [("merit" if found else "score", scores), ("", bars(scores))]
+            columns += [("merit" if found else "score", scores), ("", bars(scores)), *self._remarks().items()]
         if ranking is not None or shares:
             columns.append(("selected", ["yes" if each in selected else "no" for each in listed]))
         if shares and result.evaluation and len(result.evaluation.folds) > 1:
@@ -131,6 +139,12 @@ class SelectionReport(Report):
         header, cells = zip(*columns, strict=True)
         title = f"Selected {len(selected):,} of {counted(len(result.candidates), 'attribute')}"
         return Table(title, header, list(zip(*cells, strict=True)), note, most_rows=25 if ranking else 40)
+
+    def _remarks(self) -> dict[str, list[str | float]]:
+        """The method's own columns, in the order of the ranking."""
+        found = self.result.found
+        columns = found.findings.columns if found.findings else {}
+        return {name: [cells[each] for each, _ in found.ranking or ()] for name, cells in columns.items()}
 
     def _components(self, projection: "Projection") -> Table:
         shares = projection.shares.tolist()

@@ -199,6 +199,13 @@ FLAGS: dict[str, dict[str, Flag]] = {
     },
     "RandomTree": _RANDOM_TREE,
     "RandomForest": _BAG | _RANDOM_TREE | {"attribute-importance": sets()},
+    "LinearRegression": {
+        "S": among("eliminate", {"0": True, "1": False}),
+        "R": to("ridge"),
+        "C": sets(),
+        "minimal": sets(),
+        "additional-stats": sets(),
+    },
     "Logistic": {"R": to("ridge"), "M": to("iterations", "-1"), "C": sets()},
     "SMO": {
         "C": to("c"),
@@ -330,6 +337,8 @@ def _completed(name: str, settings: Settings) -> Settings:
         raise UsageError("SpreadSubsample drops no row without a spread. Give one, as in -M 1.")
     elif name == "SMOTE":
         settings.setdefault("percent", 100)
+    elif name == "LinearRegression":
+        settings.setdefault("eliminate", True)
     elif name == "Vote":
         settings.setdefault("members", ["zeror"])
     elif name == "CVParameterSelection":

@@ -1,11 +1,13 @@
 """Where evaluators and searches meet: a fitted evaluator is a `Ranking` or a `Merit`, and a search selects from it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from workbench.data.arrays import Bits, Floats, Ints, Mask, ints
+from workbench.data.stored import Listing
 from workbench.numerics.transforms import Kept, Transform
 
 
@@ -24,13 +26,26 @@ class SearchResult:
 
 
 @dataclass(frozen=True, eq=False)
+class Findings:
+    """What a method has to say besides its selection. Reports show it without knowing the method."""
+
+    summary: str
+    figures: Mapping[str, object] = field(default_factory=dict)
+    """The same for programs, as plain data."""
+    columns: Mapping[str, Sequence[str | float]] = field(default_factory=dict)
+    """By name: a value for each predictor, to stand beside its score."""
+    tables: Sequence[Listing] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Selected:
     """What any way of selecting gives."""
 
     transform: Transform
     ranking: list[tuple[int, float]] | None = None
-    """Predictors with their scores, best first."""
+    """Predictors with their scores, best first. A method that picks one at a time lists only as many as it needed."""
     search: SearchResult | None = None
+    findings: Findings | None = None
 
     @staticmethod
     def head(ranking: list[tuple[int, float]], count: int, width: int) -> "Selected":
@@ -64,6 +79,23 @@ class Scores(Ranking):
             threshold = 0
         passing = len(self.scores) if threshold is None else int((self.scores > threshold).sum())
         return Selected.head(self.ranking, min(passing, top or passing), len(self.scores))
+
+
+class Verdicts(Ranking):
+    """Scores, and the predictors that the method itself accepts. These come first, and are the default selection."""
+
+    def __init__(self, scores: Floats, accepted: Mask, findings: Findings) -> None:
+        self.accepted, self.findings = accepted, findings
+        self.ranking = sorted(Scores(scores).ranking, key=lambda each: not accepted[each[0]])
+
+    def select(self, top: int | None, threshold: float | None) -> Selected:
+        ranking, count = self.ranking, len(self.ranking)
+        if threshold is not None:
+            ranking = sorted(ranking, key=lambda each: each[1] <= threshold)
+            count = sum(score > threshold for _, score in ranking)
+        elif top is None:
+            count = int(self.accepted.sum())
+        return replace(Selected.head(ranking, min(count, top or count), len(ranking)), findings=self.findings)
 
 
 class Merit(ABC):

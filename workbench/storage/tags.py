@@ -22,6 +22,7 @@ TAGS = {
     "bayes": "classifiers.bayes:BayesModel",
     "neighbours": "classifiers.knn:Neighbours",
     "tree": "classifiers.trees.tree:Tree",
+    "linear": "classifiers.linear:LinearModel",
     "logistic": "classifiers.logistic:LogisticModel",
     "svm": "classifiers.svm:SvmModel",
     "planes": "classifiers.svm:Planes",

@@ -11,7 +11,7 @@ from workbench.classifiers.base import Classifier
 from workbench.compose.pipeline import Pipeline, Prepared
 from workbench.compose.tuning import Tuned, Tuning
 from workbench.data.dataset import Dataset
-from workbench.evaluators.base import Evaluator, quick_classifier
+from workbench.evaluators.base import Evaluator
 from workbench.files.tables import Data
 from workbench.numerics.transforms import Kept
 from workbench.problem.problem import REDUCED, Problem
@@ -140,11 +140,12 @@ def select(
 
     The arguments are the options of `wb select`; `target` is `--class`.
     """
-    if Pipeline.options()["evaluator"].convert(evaluator) is None:
+    method = Pipeline.options()["evaluator"].convert(evaluator)
+    if not isinstance(method, Evaluator):
         raise UsageError(f"select needs an evaluator. Leave out {argument('evaluator')} for cfs, or see `wb list`.")
-    schemes = {"evaluator": evaluator, "search": search, "classifier": classifier}
+    schemes = {"evaluator": method, "search": search, "classifier": classifier}
     with threads.using(jobs), collecting() as from_fitting:
-        experiment = plan(data, schemes, quick_classifier, is_scored=classifier is not None, **options)
+        experiment = plan(data, schemes, method.usual_classifier, is_scored=classifier is not None, **options)
         rows = experiment.problem.learnable
         if experiment.test_file:
             experiment.test_file.require(np.ones(rows.width, bool))
