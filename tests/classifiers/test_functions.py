@@ -41,9 +41,8 @@ def test_zeror_and_knn_for_a_numeric_class():
 
 def test_logistic_coefficients_are_the_log_odds():
     data = examples(x=[0] * 4 + [2] * 5, y=list("abbb" + "aaaab"))
-    assert dict(rows(fitted("logistic", data), data)) == pytest.approx(
-        {"x": np.log(12) / 2, "(intercept)": np.log(1 / 3)}, abs=1e-4
-    )
+    coefficients = {row[0]: row[2] for row in rows(fitted("logistic", data), data)}  # of b against a
+    assert coefficients == pytest.approx({"x": -np.log(12) / 2, "(intercept)": np.log(3)}, abs=1e-4)
 
 
 def test_both_optimisers_reach_the_same_model(monkeypatch):

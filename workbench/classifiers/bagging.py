@@ -10,6 +10,8 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.kernels.draws import JavaRandom
+from workbench.numerics.costs import real_rows
+from workbench.numerics.decision import DecisionRule
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
@@ -54,6 +56,13 @@ class Bagging(Classifier):
 
 def draw(data: Examples, seed: int) -> Floats:
     """How many times each row is in a bootstrap sample."""
+    if data.origins and len(real := data.origins.real()) < len(data):
+        # Real rows are drawn, and bring what was made from them: else a row left out would be there in its offspring.
+        given, times = real_rows(data), np.zeros(data.origins.parents.max() + 1)
+        times[data.origins.parents[real]] = drawn = draw(given, seed) / given.weights
+        brought = data.origins.offspring(real[drawn > 0])
+        counts = times[data.origins.parents[brought]] * data.weights[brought]
+        return np.bincount(brought, counts, len(data)).astype(float)
     random = JavaRandom(seed)
     if data.groups is not None:
         groups, group_of = np.unique(data.groups, return_inverse=True)
@@ -65,6 +74,11 @@ def draw(data: Examples, seed: int) -> Floats:
 class Bag(Model):
     members: tuple[Model, ...]
     seeds: Ints
+
+    @property
+    def decision_rule(self) -> DecisionRule:
+        """The members resample and decide alike, so one rule serves their average."""
+        return self.members[0].decision_rule
 
     def predict(self, data: Examples) -> Floats:
         def of_block(rows: slice) -> Floats:
@@ -78,10 +92,11 @@ class Bag(Model):
         return np.concatenate([np.empty((0, data.outputs)), *parallel_map(of_block, pieces)])
 
     def unseen(self, member: int, train: Examples) -> Ints:
-        """The positions of the training rows that a member never saw."""
-        return ints(np.flatnonzero(draw(train, int(self.seeds[member])) == 0))
+        """The positions of the real training rows that a member never saw."""
+        rows = np.flatnonzero(draw(train, int(self.seeds[member])) == 0)
+        return ints(np.intersect1d(rows, train.origins.real()) if train.origins else rows)
 
-    def out_of_bag(self, train: Examples) -> Evaluation | None:
+    def out_of_bag(self, train: Examples, rule: DecisionRule | None = None) -> Evaluation | None:
         def predicted(member: int) -> tuple[Ints, Floats]:
             rows = self.unseen(member, train)
             return rows, self.members[member].predict(train.take(rows))
@@ -92,7 +107,9 @@ class Bag(Model):
                 total[rows] += predictions / size
                 times[rows] += 1 / size
         seen = times > 0
-        return Evaluation.of(ratio(total, times[:, None])[seen], train, train.take(seen)) if seen.any() else None
+        if not seen.any():
+            return None
+        return Evaluation.of(ratio(total, times[:, None])[seen], train, train.take(seen), rule or self.decision_rule)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         text = f"The average of {counted(len(self.members), 'model')}, of which the first follows."

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Unpack
 
 from workbench.classifiers.base import Classifier, Model
+from workbench.compose.decided import Decided
 from workbench.compose.pipeline import Pipeline, default_classifier
 from workbench.compose.predictor import Predictor
 from workbench.compose.tuning import Tuning
@@ -57,7 +58,9 @@ class Classification:
         if self.pipeline.steps or self.pipeline.evaluator or self.tuning or data.times is not None:
             return None
         with threads.using(self.jobs):
-            return self.model.model.out_of_bag(data) if isinstance(self.model.model, Bag) else None
+            model = self.model.model
+            bag = model.model if isinstance(model, Decided) else model
+            return bag.out_of_bag(data, model.decision_rule) if isinstance(bag, Bag) else None
 
     def curves(self) -> "Curves | None":
         """For a numeric class: the model's fitted curve along one attribute."""
