@@ -109,7 +109,8 @@ class Classifier(Scheme, ABC):
     @classmethod
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
         """What each variant would predict. A classifier overrides this where its variants can share work."""
-        return [Prediction(variant.fit(train).predict(test)) for variant in variants]
+        models = (variant.fit(train) for variant in variants)
+        return [Prediction(model.predict(test), rule=model.decision_rule) for model in models]
 
     @property
     def has_importances(self) -> bool:

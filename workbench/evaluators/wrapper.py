@@ -7,11 +7,13 @@ from workbench.classifiers.base import Classifier, WrapperFold
 from workbench.data.arrays import Bits, Floats, Ints, Mask, magnitude
 from workbench.data.examples import Examples
 from workbench.evaluators.base import SubsetEvaluator
+from workbench.numerics.costs import class_shift, cost_matrix, real_rows
+from workbench.numerics.decision import DecisionRule
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.steps.selection import Merit
 from workbench.validation.evaluation import Evaluation
-from workbench.validation.metrics import Metric
+from workbench.validation.metrics import Metric, metric_for
 from workbench.validation.splitters import inner_splitter
 
 _MOST_REPEATS = 5
@@ -31,8 +33,9 @@ class Wrapper(SubsetEvaluator):
     classifier: Classifier | None = option(None, "By default the command's; else nb, or reptree for a numeric class.")
     folds: int = option(5, "Folds.", min=2)
     metric: str | None = option(
-        None, "Such as macro_f1, auc or rmse; by default accuracy, or rmse for a numeric class."
+        None, "Such as macro_f1 or auc; by default accuracy, cost if there are costs, or rmse for a numeric class."
     )
+    cost: tuple[str, ...] | None = option(None, "What mistakes cost; by default the command's costs.")
     agreement: float = option(
         0.01, "Repeat while the errors' deviation is above this share of their mean; below 0, never."
     )
@@ -41,6 +44,8 @@ class Wrapper(SubsetEvaluator):
     def refuse(self, data: Examples) -> None:
         super().refuse(data)
         Metric.parse(self.metric, data.target)
+        if self.cost:
+            cost_matrix(self.cost, data.target)
 
     def serving(self, classifier: Classifier) -> "Wrapper":
         return replace(self, classifier=self.classifier or classifier)
@@ -55,7 +60,9 @@ class WrapperMerit(Merit):
     def __init__(self, wrapper: Wrapper, data: Examples) -> None:
         self.data, self.agreement = data, wrapper.agreement
         self.classifier = wrapper.classifier or wrapper.usual_classifier(data)
-        self.metric = Metric.parse(wrapper.metric, data.target)
+        self.metric = Metric.parse(metric_for(wrapper.metric, None, bool(wrapper.cost)), data.target)
+        costs = cost_matrix(wrapper.cost, data.target) if wrapper.cost else None
+        self.rule = DecisionRule(class_shift(real_rows(data), data), costs)
         self._deals = inner_splitter(data, wrapper.folds, wrapper.seed).deals(data)
         self._repeats: list[list[WrapperFold]] = []
         self._steps: dict[bytes, Floats] = {}
@@ -102,7 +109,7 @@ class WrapperMerit(Merit):
         """`[repeat, subset]`: the metric if lower is better, else 1 less the metric."""
         repeats = [self._repeat(number) for number in numbers]
         pieces = blocks(len(subsets), repeats[0][0].cost, least=5e6)
-        by_count = self.metric.name == "accuracy"
+        by_count = self.metric.name == "accuracy" and self.rule.costs is None
 
         def run(task: tuple[WrapperFold, slice]) -> Floats:
             fold, block = task
@@ -126,7 +133,8 @@ class WrapperMerit(Merit):
         )
         scores = np.array(
             parallel_map(
-                lambda each: self.metric.of(replace(truth, predicted=each)), np.concatenate(predictions, axis=1)
+                lambda each: self.metric.of(replace(truth, predicted=each).under(self.rule)),
+                np.concatenate(predictions, axis=1),
             )
         )
         return np.asarray(np.nan_to_num(scores, nan=1e300) if self.metric.sign < 0 else 1 - np.nan_to_num(scores))
