@@ -82,6 +82,10 @@ def test_a_workbook_of_several_tables(read, columns):
     assert columns(read(content, sheet="new")) == COLUMNS
 
 
+def test_the_decimal_sign_is_only_for_a_workbooks_texts(read, columns):
+    assert columns(read(workbook(Data=[["a", "b"], [3.125, "1,250"]]), decimal=",")) == {"a": [3.125], "b": [1.25]}
+
+
 def test_a_cell_merged_down_a_column_fills_it(read, columns):
     content = workbook(lambda sheet: sheet.merge_cells("A2:A3"), Data=[["a", "b"], ["x", 1], [None, 2]])
     assert columns(read(content))["a"] == ["x", "x"]

@@ -57,15 +57,15 @@ def _series(attribute: Attribute, values: Floats) -> object:
 def _column(attribute: Attribute, series: pd.Series) -> tuple[Attribute, Floats]:
     holds = pd.api.types.infer_dtype(series)
     if pd.api.types.is_any_real_numeric_dtype(series) or holds in _NUMBERS:
-        values = pd.to_numeric(series).to_numpy(float, na_value=np.nan)
+        values = np.asarray(pd.to_numeric(series).to_numpy(float, na_value=np.nan), np.float64)
         if holds == "integer" and (long := np.abs(values) >= 2**53).any():
             unread = next((text for text in map(str, series[long]) if loses_digits(text)), None)
             attribute = replace(attribute, spelling=replace(_SPELLING, unread=(unread,) if unread else ()))
-        return attribute, np.asarray(values, float)
+        return attribute, values
     if holds in ("datetime64", "datetime", "date", "period"):
         return replace(attribute, kind="date"), _times(series)
     if holds in ("timedelta64", "timedelta"):
-        return attribute, pd.to_timedelta(series).dt.total_seconds().to_numpy(float, na_value=np.nan)
+        return attribute, np.asarray(pd.to_timedelta(series).dt.total_seconds(), np.float64)
     return _labels(attribute, series)
 
 

@@ -30,13 +30,13 @@ def read_workbook(name: str, content: bytes, options: ReadOptions) -> Dataset:
             _check_unpacked_size(name, content)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = _chosen_sheet(name, book, options)
-        text = _as_csv(sheet)
+        text = _as_csv(sheet, options.decimal or ".")
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise DataError(f"Cannot open {name} as a workbook: {error}. Save it again, with no password.") from None
     notices = []
     if len(book.sheet_names) > 1 and not options.sheet:
         notices.append(Note("sheet", f"Read the sheet {sheet.name!r} of {name}. {argument('sheet')} names another."))
-    # Numbers are spelt here with a decimal point, whatever the user's spreadsheet or an earlier file showed.
+    # The sheet's numbers were spelt just now, so an earlier file's decimal sign says nothing about them.
     like = [replace(each, spelling=replace(each.spelling, decimal=None)) for each in options.like]
     return read_csv(Source(name, text, tuple(notices), "row"), replace(options, separator=",", like=like))
 
@@ -95,7 +95,7 @@ def _chosen_sheet(name: str, book: calamine.CalamineWorkbook, options: ReadOptio
     return tables[0]
 
 
-def _as_csv(sheet: calamine.CalamineSheet) -> bytes:
+def _as_csv(sheet: calamine.CalamineSheet, point: str) -> bytes:
     """Each row is on the line of its number, unless a cell holds a line break."""
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
     top, left = sheet.start or (0, 0)
@@ -110,17 +110,17 @@ def _as_csv(sheet: calamine.CalamineSheet) -> bytes:
                 row[column - left] = cells[0][column - left]
     text = io.StringIO()
     text.write("\n" * top)
-    csv.writer(text, lineterminator="\n").writerows(map(_cell_text, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows([_cell_text(cell, point) for cell in row] for row in rows)
     return text.getvalue().replace("\0", "").encode() + b"\n"
 
 
-def _cell_text(cell: object) -> str:
+def _cell_text(cell: object, point: str) -> str:
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
+        return repr(cell).removesuffix(".0").replace(".", point)
     if isinstance(cell, str):
         return cell.strip()
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
     if isinstance(cell, datetime.timedelta):
-        return repr(cell.total_seconds())
+        return _cell_text(cell.total_seconds(), point)
     return cell.value if isinstance(cell, calamine.CellError) else str(cell)

@@ -86,7 +86,7 @@ def _describes(row: list[str], below: Rows) -> bool:
     if numbers > words / 4:
         return False
     comes_again = recurring(row, below)
-    if len(cells) > 1 and not any(map(str.isalnum, "".join(row))):  # dashes for no unit, or a rule
+    if cells and not any(map(str.isalnum, "".join(row))):  # dashes for no unit, or a rule
         return True
     if words:
         return sum(comes_again.values()) < len(comes_again) / 2

@@ -116,7 +116,8 @@ def _follows_gap(above: list[list[str]], width: int) -> bool:
     for cells in above:
         if len(cells) >= width and sum(map(bool, cells)) > min(2, width - 1):
             return gaps > "".join(cells).count("\n")
-        gaps += not any(cells)
+        if not any(cells):
+            gaps += 1
     return gaps > 0
 
 
