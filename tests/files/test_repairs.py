@@ -124,7 +124,7 @@ HEADER = "a,b,c,d\n"
         HEADER + "-,-,-,-\n" + ROWS,
         HEADER + 'Who?,"How much, in all?",When?,Why?\n{1},{2},{3},{4}\n' + ROWS,
         HEADER + ROWS[:20] + "# second batch, in May\n" + ROWS[20:],
-        HEADER + ROWS + "Total,40,164,\nMean,5,20.5,\n",
+        HEADER + ROWS + "Total,40,164,\nMean,5,20.5,\nSD,2,3,\n",
         HEADER + ROWS + "Total,40 kg,,\n",
         HEADER + ROWS + ",Provisional,,\n",
         "Who,,What,\n" + HEADER + ROWS,
@@ -149,6 +149,8 @@ def test_rows_that_are_not_data(text, end, read, columns):
         HEADER + "#ff0000,1,2,u\n" + ROWS,
         HEADER + "Total,1,2,u\n" + ROWS[:-11] + "Total,3,4,\n",
         HEADER + ROWS + "p,,,\n",
+        HEADER + ROWS + "SD,1,2,\n",
+        HEADER + ROWS + "Total Recall,1,2,\n",
     ],
 )
 def test_rows_that_are_data(text, read):

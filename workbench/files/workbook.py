@@ -31,7 +31,7 @@ def read_workbook(name: str, content: bytes, options: ReadOptions) -> Dataset:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = _chosen_sheet(name, book, options)
         text = _as_csv(sheet, options.decimal or ".")
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
         raise DataError(f"Cannot open {name} as a workbook: {error}. Save it again, with no password.") from None
     notices = []
     if len(book.sheet_names) > 1 and not options.sheet:

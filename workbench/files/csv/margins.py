@@ -20,9 +20,10 @@ Skipped = list[tuple[int, str]]
 
 _MOST_FOOTER_LINES = 30
 _TOTAL = re.compile(
-    r"(?i)((grand |sub-?)?(totals?|totale|totaal)( \w+)?|sum|summe|suma|somme|gesamt(summe|ergebnis)?|insgesamt|average"
-    r"|avg|mean|median|mittelwert|moyenne|std\.? ?dev\.?|sd|min|max|итого|всего|合计|总计|合計)\s?:?"
+    r"(?i)((grand |sub-?)?(totals?|totale|totaal)( g[eé]n[eé]ral)?|sum|summe|suma|somme|gesamt(summe|ergebnis)?"
+    r"|insgesamt|average|avg|mean|median|mittelwert|moyenne|std\.? ?dev\.?|sd|min|max|итого|всего|合计|总计|合計)\s?:?"
 )
+_ALSO_NAMES = ("sd", "min", "max")  # South Dakota and Max are totals only below another total
 
 
 def without_repeats(text: bytes, start: int, header: bytes) -> tuple[bytes, Skipped]:
@@ -65,7 +66,7 @@ def without_footer(rows: Block, width: int, numeric: list[int]) -> tuple[Block, 
         is_set_apart = _follows_gap([above for _, above in lines[position + 1 :]], width)
         if _is_note(cells, width, numeric, is_set_apart):
             skipped.append((start, f"the note {quoted(filled[0])}"))
-        elif _is_total(filled) and rows.text.find(filled[0].encode(), rows.start, start) < 0:
+        elif _is_total(filled, lines[position + 1 :]) and rows.text.find(filled[0].encode(), rows.start, start) < 0:
             skipped.append((start, f"the row {quoted(filled[0])}"))
         else:
             break
@@ -144,7 +145,11 @@ def _is_prose(cell: str) -> bool:
     return " " in cell or cell.endswith(":") or cell.startswith(("*", "©"))
 
 
-def _is_total(filled: list[str]) -> bool:
+def _is_total(filled: list[str], above: list[tuple[int, list[str]]]) -> bool:
+    if filled[0].lower() in _ALSO_NAMES:
+        labels = (cell for _, cells in above for cell in cells[:2] if cell.lower() not in _ALSO_NAMES)
+        if not any(map(_TOTAL.fullmatch, labels)):
+            return False
     return len(filled) > 1 and bool(_TOTAL.fullmatch(filled[0])) and all(map(_is_figure, filled[1:]))
 
 
