@@ -100,6 +100,8 @@ def number_in(text: str) -> float | None:
 
 def looks_numeric(text: str) -> bool:
     """A number, perhaps with a sign such as $ or %. With letters after it, it could as well be a name."""
+    if text.removeprefix("-").replace(".", "", 1).isdecimal():  # as nearly all are
+        return True
     text = half_width([text.strip()])[0]
     form = form_of(text, ".") or form_of(text, ",")
     return form is not None and not form.is_bound and not any(map(str.isalpha, form.unit))
