@@ -10,8 +10,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.evaluators.base import AttributeEvaluator
-from workbench.schemes.options import option
+import numpy as np
+
+from workbench import AttributeEvaluator, Classifier, Model, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +23,29 @@ class Spread(AttributeEvaluator):
 
     def scores(self, data):
         return self.sign * data.x.std(axis=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cut(Classifier):
+    at: float = option(0, "The petal length from which the second class is predicted.")
+
+    def fit(self, data):
+        return CutModel(self.at)
+
+
+@dataclass
+class CutModel(Model):
+    at: float
+
+    def predict(self, data):
+        return np.eye(data.outputs)[(data.x[2] > self.at).astype(int)]
+
+
+class Undeclared(AttributeEvaluator):
+    power: int = option(1, "")
+
+    def scores(self, data):
+        return data.x[:, 0]
 '''
 
 
@@ -36,6 +60,16 @@ def test_a_class_in_the_working_folder():
     assert [best("python:class=mine.Spread"), best("python:class=mine.Spread,sign=-1")] == ["petallength", "sepalwidth"]
     refused = run("select", "sample:iris", "-e", "python:class=mine.Absent")
     assert (refused.status, "Cannot load mine.Absent" in refused.err) == (2, True)
+
+
+def test_help_and_tuning_but_no_saving():
+    Path("mine.py").write_text(MINE)
+    assert "-1 prefers those that do not." in run("list", "python:class=mine.Spread").out
+    command = ["classify", "sample:iris", "-c", "python:class=mine.Cut", "--tune", "at=0,2.5", "--show-model"]
+    assert run(*command, "--format", "json").json["tuning"]["chosen"] == {"at": 2.5}
+    refused = run("classify", "absent.csv", "-c", "python:class=mine.Cut", "--save", "model.wb")
+    assert (refused.status, "cannot be saved" in refused.err) == (2, True)
+    assert "needs @dataclass" in run("select", "sample:iris", "-e", "python:class=mine.Undeclared").err
 
 
 def test_a_package_with_an_entry_point():

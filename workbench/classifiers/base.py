@@ -11,9 +11,9 @@ import numpy as np
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.data.stored import Listing, Stored
+from workbench.data.stored import Listing, Stored, require
 from workbench.numerics.decision import MOST_PROBABLE, DecisionRule
-from workbench.runtime.errors import DataError
+from workbench.runtime.errors import DataError, UsageError
 from workbench.schemes.options import Accepts, Scheme
 from workbench.validation.evaluation import Prediction
 
@@ -49,7 +49,13 @@ def _checked_predict(unchecked: Callable[["Model", Examples], Floats]) -> Callab
                 "These examples have other columns or labels than the model was fitted on. "
                 "To match them by name, use the model that `classify` returns."
             )
-        return unchecked(self, data)
+        outputs = np.asarray(unchecked(self, data), float)
+        if outputs.shape != (len(data), data.outputs):
+            raise UsageError(
+                f"{type(self).__name__}.predict must return an array [row, label], or [row, 0] for a numeric class: "
+                f"here of the shape {(len(data), data.outputs)}, not {outputs.shape}."
+            )
+        return outputs
 
     return predict
 
@@ -64,12 +70,12 @@ class Model(Stored, ABC):
     def predict(self, data: Examples) -> Floats:
         """`[row, output]`: a probability for each label, or the one number. It never looks at `data.y`."""
 
-    @abstractmethod
-    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]: ...
+    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
+        return [Listing(type(self).__name__, (), [("It has no description.",)])]
 
-    @abstractmethod
     def verify(self, arities: Ints, outputs: int) -> None:
-        """`require` that a model read from a file is safe to run on such predictors."""
+        """`require` that a model read from a file is safe to run on such predictors. One that is saved overrides it."""
+        require(False)
 
     @property
     def decision_rule(self) -> DecisionRule:

@@ -47,7 +47,9 @@ def values_in(path: str, text: str) -> list[str]:
             raise UsageError(f"The range {piece} must rise, by a positive step, in {MOST_CANDIDATES:,} steps at most.")
         for i in range(int((high - low) / step + 1e-9) + 1):
             value = low + i * step
-            values.append("0" if abs(value) < 1e-9 * step else f"{value:.12g}")
+            text = "0" if abs(value) < 1e-9 * step else f"{value:.12g}"
+            # To scikit-learn, 1 can be a count where 1.0 is a share.
+            values.append(grammar.Source(text if step.is_integer() else float(text)))
     if not values:
         raise UsageError(f"{argument('tune')} takes PATH=VALUES, as in {path}=3,5,10 or {path}=1..15:2.")
     return list(dict.fromkeys(values))

@@ -9,7 +9,7 @@ from workbench.report.document import Block, Report, Table
 from workbench.runtime.errors import UsageError, did_you_mean
 from workbench.schemes import registry
 from workbench.schemes.grammar import spell
-from workbench.schemes.options import Option
+from workbench.schemes.options import Option, Scheme
 
 _HEADINGS = {
     "step": "Steps (--step)",
@@ -19,14 +19,26 @@ _HEADINGS = {
 }
 
 
+class _Unlisted(registry.Entry):
+    """What `python:class=` names, with that spelling as its path."""
+
+    def load(self) -> Any:
+        return Scheme.parse(self.path)
+
+
 class CatalogueReport(Report):
     """Every scheme in a line, or those of one name in full."""
 
     def __init__(self, name: str | None = None) -> None:
         self.name = name
-        self.entries: Sequence[registry.Entry] = (
-            registry.entries() if name is None else registry.matching(name.rpartition(".")[2])
-        )
+        self.entries: Sequence[registry.Entry]
+        if name is None:
+            self.entries = registry.entries()
+        elif name.startswith(f"{registry.PYTHON}:"):
+            scheme = Scheme.parse(name)
+            self.entries = [_Unlisted(scheme.role, scheme.name, name)]
+        else:
+            self.entries = registry.matching(name.rpartition(".")[2])
         if not self.entries:
             raise UsageError(
                 f"There is no scheme {name!r}.{did_you_mean(str(name), registry.names('scheme'))} `wb list` "
@@ -77,7 +89,7 @@ def describe(entry: registry.Entry) -> list[Block]:
 
 def _help(entry: registry.Entry) -> list[str]:
     """The docstring's paragraphs. A line that cites a paper starts one."""
-    text = re.sub(r"\n(?=[^\n.]* \(\d{4}\), )", "\n\n", inspect.cleandoc(entry.load().__doc__))
+    text = re.sub(r"\n(?=[^\n.]* \(\d{4}\), )", "\n\n", inspect.cleandoc(entry.load().__doc__ or ""))
     return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
 
 
@@ -89,14 +101,14 @@ def _classes(entry: registry.Entry) -> str:
 
 
 def _option_row(option: Option) -> tuple[str, str, str]:
-    values = "" if option.type in (bool, str) else f" Takes {option.expects}."
+    values = "" if option.type in (bool, str, object) else f" Takes {option.expects}."
     under_weka = "" if option.as_weka is None else f" --as-weka sets it to {spell(option.as_weka)}."
     return option.name, spell(option.convert(option.default)), option.help + values + under_weka
 
 
 def _entry_json(entry: registry.Entry) -> dict[str, Any]:
-    scheme = entry.load()
-    defaults = scheme().to_json()
+    scheme = Scheme.parse(entry.load())
+    defaults = scheme.to_json()
     options = [
         {"name": name, "default": defaults[name], "takes": each.expects, "help": each.help}
         for name, each in scheme.options().items()

@@ -7,9 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
+from numbers import Integral
 from typing import Any, TypeVar
 
 from workbench.runtime import address_space, blas, cgroups, progress
+from workbench.runtime.arguments import argument
+from workbench.runtime.errors import UsageError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -43,7 +46,14 @@ def checkpoint() -> None:
 
 @contextmanager
 def using(jobs: int | None) -> Iterator[None]:
-    """Run a job on this many threads (None: leave it as it is, by default all usable cores)."""
+    """Run a job on this many threads (None: leave it as it is, by default all usable cores).
+
+    As in scikit-learn, -1 is all cores, and -2 all but one.
+    """
+    if jobs is not None and not isinstance(jobs, Integral):
+        raise UsageError(f"{argument('jobs')} takes a whole number, or -1 for all cores, not {jobs!r}.")
+    if jobs and jobs < 0:
+        jobs = max(usable_cores() + 1 + jobs, 1)
     token = _jobs.set(jobs or available())
     try:
         with blas.on_one_thread():

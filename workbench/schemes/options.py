@@ -4,8 +4,8 @@ Parsing, validation, help, tuning and JSON all read the one declaration.
 """
 
 import math
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import Field, dataclass, field, fields, replace
 from functools import cache
 from numbers import Real
 from types import NoneType, UnionType
@@ -14,6 +14,7 @@ from typing import Any, ClassVar, Literal, Self, Union, cast, get_args, get_orig
 from workbench.data.examples import Examples
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError, did_you_mean
+from workbench.runtime.keywords import check_keywords
 from workbench.schemes import grammar, registry
 
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -110,6 +111,11 @@ class Scheme:
     role: ClassVar[str] = "scheme"
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
+    def __new__(cls, *_: Any, **options: Any) -> Self:
+        if options.keys() - cls.__dataclass_fields__.keys():
+            check_keywords(cls.__name__, options, cls.options())
+        return super().__new__(cls)
+
     def __post_init__(self) -> None:
         for declared in self.options().values():
             value = getattr(self, declared.name)
@@ -123,18 +129,27 @@ class Scheme:
         return _options(cast(Hashable, cls))
 
     @classmethod
-    def parse(cls, spec: "str | Scheme") -> Self:
-        """A scheme of this kind, from the grammar or from a string that WEKA's Explorer copied."""
+    def parse(cls, spec: object) -> Self:
+        """A scheme of this kind, from the grammar, a string that WEKA's Explorer copied, or an outside estimator."""
         if isinstance(spec, str):
             name, settings = _read(spec)
             if grammar.plain(name) == registry.PYTHON:
                 found = registry.load_class(grammar.unquote(settings.pop("class", "")))
             else:
                 found = registry.load(name, cls.role)
-            if not (isinstance(found, type) and issubclass(found, Scheme)):
-                raise UsageError(f"{spec} does not name a scheme.")
-            spec = found(**{found.option_named(key).name: value for key, value in settings.items()})
+            if isinstance(found, type) and issubclass(found, Scheme):
+                spec = found(**{found.option_named(key).name: value for key, value in settings.items()})
+            elif hasattr(found, "fit"):
+                spec = registry.outside(cls.role, found, settings)
+            else:
+                raise UsageError(f"{spec} names neither a scheme nor an estimator with a method fit.")
+        elif isinstance(spec, type) and issubclass(spec, Scheme):
+            spec = spec()
+        elif hasattr(spec, "fit") and not isinstance(spec, Scheme):
+            spec = registry.outside(cls.role, spec, {})
         if not isinstance(spec, cls):
+            if hasattr(spec, "shape"):
+                raise UsageError(f"An array is no {cls.role}. Give X and y as one pair: (X, y).")
             given = spec.name if isinstance(spec, Scheme) else repr(spec)
             raise UsageError(f"{given} is no {cls.role}. Choose from {', '.join(registry.names(cls.role))}.")
         return spec
@@ -163,7 +178,10 @@ class Scheme:
         return grammar.write(registry.PYTHON, {"class": f"{self.__module__}.{type(self).__qualname__}"} | changed)
 
     def with_option(self, name: str, value: Any) -> Self:
-        return replace(self, **{name: value})
+        return self.with_options({name: value})
+
+    def with_options(self, changes: Mapping[str, Any]) -> Self:
+        return replace(self, **changes)
 
     def to_json(self) -> dict[str, Any]:
         """The name and every option, defaults included."""
@@ -193,9 +211,24 @@ class Scheme:
                 changes[name] = [part.as_weka() for part in value] if declared.is_list else value.as_weka()
         return replace(self, **changes)
 
+    @property
+    def has_foreign_model(self) -> bool:
+        """Whether predicting needs code from outside wb. Of a selection only the columns are kept."""
+        fit = getattr(self, "fit", None)
+        return self.role != "evaluator" and fit is not None and not fit.__module__.startswith("workbench.")
+
     def obstacle_to_saving(self) -> str | None:
         """Why this scheme's own part of a model cannot be saved, if it cannot."""
-        return None
+        if not self.has_foreign_model:
+            return None
+        return (
+            f"A model of {self.name} cannot be saved, since a model file holds only data, and never code. "
+            f"Use a built-in {self.role}, or in Python keep the model with pickle."
+        )
+
+    def modules(self) -> Iterator[str]:
+        """Those whose code decides this scheme's own part of a result."""
+        yield from (each.__module__ for each in type(self).__mro__ if issubclass(each, Scheme))
 
     def check(self, data: Examples) -> None:
         """Refuse, before any work, data that this scheme or one nested in it cannot learn from."""
@@ -238,6 +271,8 @@ def _read(spelling: str) -> tuple[str, dict[str, Any]]:
 
 @cache
 def _options(scheme: Any) -> dict[str, Option]:
+    if any(isinstance(value, Field) for value in vars(scheme).values()):
+        raise UsageError(f"{scheme.__name__} has options, so it needs @dataclass(frozen=True, kw_only=True) above it.")
     declared, types = {}, get_type_hints(scheme)
     for each in fields(scheme):
         kind = types[each.name]
@@ -247,4 +282,9 @@ def _options(scheme: Any) -> dict[str, Option]:
         is_list = get_origin(kind) is tuple
         kind = get_args(kind)[0] if is_list else kind
         declared[each.name] = Option(each.name, kind, is_list, is_optional, each.default, **each.metadata)
+        if not (kind in (bool, int, float, str) or get_origin(kind) is Literal or declared[each.name].is_scheme):
+            raise UsageError(
+                f"The option {each.name} of {scheme.__name__} must be a bool, an int, a float, a str, a Literal or a "
+                "scheme, or a tuple of one of these."
+            )
     return declared

@@ -4,7 +4,7 @@ Besides those built in there are the schemes of installed packages, and any clas
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -87,6 +87,7 @@ SCHEMES = (
     Entry("classifier", "filtered", ".compose.pipeline:Filtered", ("FilteredClassifier",)),
     Entry("classifier", "tuned", ".compose.tuning:Tuned", ("CVParameterSelection",)),
 )
+_OUTSIDE = {"classifier": ".classifiers.outside:OutsideClassifier", "evaluator": ".evaluators.outside:OutsideEvaluator"}
 
 
 def entries() -> list[Entry]:
@@ -126,8 +127,20 @@ def load_class(path: str) -> Any:
         sys.path.append("")
     try:
         return getattr(import_module(module), name)
-    except (ImportError, AttributeError) as error:
+    except (ImportError, AttributeError, SyntaxError) as error:
         raise UsageError(f"Cannot load {path}: {error}.") from None
+
+
+def outside(role: str, estimator: Any, settings: Mapping[str, str]) -> Any:
+    """Another library's estimator, or its class, as a scheme."""
+    if role == "scheme":
+        role = "classifier" if hasattr(estimator, "predict") and not hasattr(estimator, "get_support") else "evaluator"
+    if role not in _OUTSIDE:
+        raise UsageError(
+            f"Another library's estimator can be a classifier or an evaluator, but no {role}. "
+            "Put a transformer in front of the learner, in that library's own pipeline."
+        )
+    return Entry(role, PYTHON, _OUTSIDE[role]).load().of(estimator, settings)
 
 
 @contextmanager

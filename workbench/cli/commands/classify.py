@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from workbench.classifiers.base import Classifier
 from workbench.cli import options as shared
 from workbench.cli import streams
 from workbench.cli.file_options import FILE
@@ -47,8 +48,9 @@ def command(
     """
     output.check([data, options["test"], options["baseline"]], [graphviz, save, predictions])
     held_out_format = predictions and format_of(predictions)
-    if save and options["classifier"]:
-        asked = Pipeline(evaluator=None, classifier=options["classifier"])
+    if save:
+        learner = Classifier.parse(options["classifier"] or "zeror")
+        asked = Pipeline(steps=options["steps"] or None, evaluator=None, classifier=learner)
         if obstacle := obstacle_to_saving(asked.as_weka() if options["as_weka"] else asked):
             raise UsageError(obstacle)
     result = classify(data, **options)

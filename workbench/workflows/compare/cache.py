@@ -77,8 +77,13 @@ def _parsed(stored: Any, benchmark: Benchmark) -> Scores:
 
 
 def _outside_code(pipeline: Pipeline) -> list[str]:
-    """The source of the schemes that wb's version does not vouch for."""
-    modules = sorted({type(part).__module__ for part in pipeline.parts()})
-    files = [getattr(sys.modules[name], "__file__", None) for name in modules if not name.startswith("workbench.")]
-    # A scheme typed into a notebook has no file, so its scores are never found again.
-    return [Path(file).read_text("latin-1") if file else os.urandom(16).hex() for file in files]
+    """The version and the source of each module that wb's version does not vouch for."""
+    code = []
+    for name in sorted({name for part in pipeline.parts() for name in part.modules()}):
+        package = name.partition(".")[0]
+        if package != "workbench" and package not in sys.stdlib_module_names:
+            code.append(str(getattr(sys.modules.get(package), "__version__", "")))
+            file = getattr(sys.modules.get(name), "__file__", None)
+            # A scheme typed into a notebook has no file, so its scores are never found again.
+            code.append(Path(file).read_text("latin-1") if file and Path(file).is_file() else os.urandom(16).hex())
+    return code

@@ -1,0 +1,226 @@
+"""Another library's learner, such as scikit-learn's, XGBoost's or CatBoost's."""
+
+import inspect
+import sys
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.zeror import ZeroR
+from workbench.data.arrays import Floats, Ints, ints
+from workbench.data.dataset import Attribute, Dataset
+from workbench.data.examples import Examples
+from workbench.data.stored import Listing
+from workbench.numerics.encoding import Encoding, typical_values
+from workbench.runtime.caching import cached
+from workbench.runtime.errors import DataError, UsageError, WorkbenchError, shortened
+from workbench.runtime.notices import Notice, collecting, notify
+from workbench.runtime.threads import AbandonedError, checkpoint
+from workbench.schemes.options import Accepts
+from workbench.schemes.outside import Outside, fresh, parameters
+
+# By package: settings that keep it from printing and from leaving files, each unless one of some others is set.
+_QUIET: dict[str, dict[str, tuple[object, tuple[str, ...]]]] = {
+    "catboost": {
+        "logging_level": ("Silent", ("verbose", "silent", "verbose_eval")),
+        "allow_writing_files": (False, ("train_dir",)),
+    },
+    "lightgbm": {"verbose": (-1, ("verbosity",))},
+}
+
+_turn: ContextVar[threading.Lock] = ContextVar("turn", default=threading.Lock())  # noqa: B039
+
+
+@contextmanager
+def running(name: str) -> Iterator[None]:
+    """Outside code runs on one of our threads at a time, with whatever threads of its own.
+
+    Some, such as liblinear, shares one random generator between all fits, so that threads would change its results.
+    Its warnings become notices, its errors become ours, and what it prints stays out of the report.
+    """
+    with _turn.get(), warnings.catch_warnings(record=True) as caught, redirect_stdout(sys.stderr):
+        checkpoint()
+        token = _turn.set(threading.Lock())  # it may call wb, and so other outside code, on further threads
+        warnings.simplefilter("always")
+        try:
+            yield
+        except (WorkbenchError, AbandonedError, MemoryError):
+            raise
+        except Exception as error:
+            said = " ".join(str(error).split())
+            raise DataError(f"{name} failed with {type(error).__name__}: {shortened(said, 500)}") from error
+        finally:
+            _turn.reset(token)
+    for each in caught:
+        if not issubclass(each.category, DeprecationWarning | ResourceWarning):
+            first_line = str(each.message).strip().partition("\n")[0]
+            notify(Notice("outside", f"{name} warns: {shortened(first_line, 300)}"))
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """An estimator fitted on plain numbers: a 0/1 column for each label, and classes counted from 0 without a gap."""
+
+    estimator: Any
+    encoding: Encoding
+    classes: Ints | None
+    """The labels that the training rows had."""
+    deviations: Floats
+
+    @staticmethod
+    def of(scheme: Outside, data: Examples, **settings: Any) -> "Fitted":
+        encoding = _encoding(data, keeps_gaps=_takes_gaps(scheme.prototype))
+        x = encoding.apply(data).T
+        classes, y = (None, data.y.copy()) if data.is_regression else np.unique(data.classes, return_inverse=True)
+        weights = {} if (data.weights == 1).all() else {"sample_weight": data.weights.copy()}
+        with running(scheme.name):
+            with warnings.catch_warnings(action="ignore"):  # of columns that are all gaps
+                deviations = np.nan_to_num(np.nanstd(x, axis=0))
+            estimator = fresh(scheme.prototype)
+            if settings := _unasked_settings(estimator) | settings:
+                estimator.set_params(**settings)
+            estimator.fit(x, y, **weights)
+        return Fitted(estimator, encoding, classes, deviations)
+
+    def importances(self, estimator: Any) -> Floats | None:
+        """Of each column. A coefficient counts per standard deviation, so that units do not matter."""
+        if (found := getattr(estimator, "feature_importances_", None)) is None:
+            if (slopes := getattr(estimator, "coef_", None)) is None or np.shape(slopes)[-1] != len(self.deviations):
+                return None
+            found = np.linalg.norm(np.atleast_2d(slopes), axis=0) * self.deviations
+        return np.nan_to_num(np.asarray(found, float)) if np.shape(found) == self.deviations.shape else None
+
+    def by_predictor(self, values: Floats, combine: np.ufunc, start: float) -> Floats:
+        combined = np.full(len(self.encoding.typical), start, float)
+        combine.at(combined, self.encoding.sources, values)
+        return combined
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class OutsideClassifier(Outside, Classifier):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not hasattr(self.prototype, "predict"):
+            raise UsageError(f"{self.name} is no classifier: it cannot predict. A selector goes in as the evaluator.")
+
+    @cached
+    def accepts(self) -> Accepts:
+        kind = getattr(_tags(self.prototype), "estimator_type", None) or getattr(self.prototype, "_estimator_type", "")
+        if not kind and hasattr(self.prototype, "predict_proba"):
+            kind = "classifier"
+        return Accepts(kind != "regressor", kind != "classifier", takes_weights(self.prototype))
+
+    @cached
+    def has_importances(self) -> bool:
+        """Only a fitted estimator shows it, so one is fitted on a few invented rows."""
+        values = np.random.default_rng(1).random((4, 40))
+        values[-1] = values[0] > 0.5
+        target = Attribute("y", "nominal", ("no", "yes")) if self.accepts.nominal_class else Attribute("y")
+        table = Dataset("", (Attribute("a"), Attribute("b"), Attribute("c"), target), values, np.ones(40))
+        try:
+            with collecting():
+                fitted = Fitted.of(self, Examples.of(table))
+        except DataError:
+            return False
+        return fitted.importances(fitted.estimator) is not None
+
+    @property
+    def has_foreign_model(self) -> bool:
+        return True
+
+    def fit(self, data: Examples) -> Model:
+        if not data.width or np.ptp(data.y) == 0:  # which most libraries refuse
+            return ZeroR().fit(data)
+        return OutsideModel(Fitted.of(self, data), self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class OutsideModel(Model):
+    fitted: Fitted
+    name: str
+
+    def predict(self, data: Examples) -> Floats:
+        estimator, classes, x = self.fitted.estimator, self.fitted.classes, self.fitted.encoding.apply(data).T
+        outputs = np.zeros((len(data), data.outputs))
+        if not len(data):
+            return outputs
+        with running(self.name):
+            if classes is None:
+                outputs[:, 0] = np.ravel(estimator.predict(x))
+            elif hasattr(estimator, "predict_proba"):
+                outputs[:, classes] = estimator.predict_proba(x)
+            else:
+                outputs[np.arange(len(data)), classes[ints(np.ravel(estimator.predict(x)))]] = 1
+        if not np.isfinite(outputs).all():
+            raise DataError(f"{self.name} predicted NaN or infinity. Try other options for it.")
+        return outputs
+
+    def importances(self, width: int) -> Floats:
+        found = self.fitted.importances(self.fitted.estimator)
+        return np.zeros(width) if found is None else self.fitted.by_predictor(found, np.add, 0)
+
+    def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
+        return [Listing(self.name, (), [(line,) for line in repr(self.fitted.estimator).splitlines()])]
+
+
+def takes_weights(estimator: Any) -> bool:
+    return "sample_weight" in inspect.signature(estimator.fit).parameters
+
+
+def _encoding(data: Examples, keeps_gaps: bool) -> Encoding:
+    """Numbers go as they are, so that results are those that the library gives on its own."""
+    x, arities = data.matrix(), data.arities
+    typical = typical_values(x, arities, data.weights)
+    if keeps_gaps:
+        typical[arities == 0] = np.nan
+    sources: list[int] = []
+    labels: list[float] = []
+    for predictor, arity in enumerate(arities.tolist()):
+        if arity == 0:
+            present = [-1.0]
+        elif arity == 2:
+            present = [1.0]
+        else:
+            present = np.unique(np.nan_to_num(x[predictor], nan=typical[predictor])).tolist()
+        sources += [predictor] * len(present)
+        labels += present
+    return Encoding(typical, ints(sources), ints(labels), np.zeros(len(sources)), np.ones(len(sources)))
+
+
+def _unasked_settings(estimator: Any) -> dict[str, Any]:
+    """A seed wherever there is none, since every run must give the same result, and silence."""
+    if not hasattr(estimator, "set_params"):
+        return {}
+    given = parameters(estimator)
+    settings: dict[str, Any] = {}
+    if "random_seed" not in given:  # CatBoost has a fixed one under that name
+        settings = {name: 1 for name in given if name.rpartition("__")[2] == "random_state" and given[name] is None}
+    for name, (value, others) in _QUIET.get(_package(estimator), {}).items():
+        if all(given.get(each) is None for each in (name, *others)):
+            settings[name] = value
+    return settings
+
+
+def _takes_gaps(estimator: Any) -> bool:
+    """scikit-learn's pipelines do not say so when they have an imputer, nor does CatBoost."""
+    has_imputer = any(name.endswith("__missing_values") for name in parameters(estimator))
+    allows = getattr(getattr(_tags(estimator), "input_tags", None), "allow_nan", False)
+    return allows or has_imputer or _package(estimator) == "catboost"
+
+
+def _tags(estimator: Any) -> Any:
+    try:
+        return estimator.__sklearn_tags__()
+    except (AttributeError, ImportError):
+        return None
+
+
+def _package(estimator: Any) -> str:
+    return type(estimator).__module__.partition(".")[0]

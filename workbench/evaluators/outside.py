@@ -1,0 +1,86 @@
+"""Another library's selector, or a learner of which only the importances are used."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.classifiers.outside import Fitted, running, takes_weights
+from workbench.data.arrays import Floats, Mask
+from workbench.data.examples import Examples
+from workbench.evaluators.base import Evaluator
+from workbench.runtime.arguments import argument
+from workbench.runtime.caching import cached
+from workbench.runtime.errors import UsageError
+from workbench.schemes.options import Accepts
+from workbench.schemes.outside import Outside
+from workbench.steps.selection import Ranking, Scores, Selected
+
+_SIZE = "n_features_to_select"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class OutsideEvaluator(Outside, Evaluator):
+    @cached
+    def accepts(self) -> Accepts:
+        return Accepts(numeric_class=True, weights=takes_weights(self.prototype))
+
+    def fit(self, data: Examples) -> Ranking:
+        return OutsideRanking(self, data)
+
+
+class OutsideRanking(Ranking):
+    """An attribute with several labels is several columns to the selector, and is as good as the best of them."""
+
+    def __init__(self, scheme: OutsideEvaluator, data: Examples) -> None:
+        self.scheme, self.data = scheme, data
+
+    def select(self, top: int | None, threshold: float | None) -> Selected:
+        # RFE and its like give no order among those that they keep, so they have to be told how many.
+        is_told = top is not None and top < self.data.width and _SIZE in self.scheme.options()
+        scores, kept = self._read(Fitted.of(self.scheme, self.data, **{_SIZE: top})) if is_told else self._own_choice
+        if scores is None:
+            if kept is None:
+                raise UsageError(
+                    f"{self.scheme.name} is no evaluator: once fitted, it needs get_support(), scores_, "
+                    "feature_importances_ or coef_."
+                )
+            if top is not None and top < kept.sum():
+                raise UsageError(
+                    f"{self.scheme.name} gives no order for {argument('top')} to cut. Set the size by its own options."
+                )
+            if top is None or top < len(kept):
+                return Scores(kept.astype(float)).select(None, threshold)
+            scores = kept.astype(float)
+        if kept is None or top is not None or threshold is not None:
+            return Scores(scores).select(top, threshold)
+        ranking = sorted(Scores(scores).ranking, key=lambda each: not kept[each[0]])
+        return Selected.head(ranking, int(kept.sum()), len(ranking))
+
+    @cached
+    def _own_choice(self) -> tuple[Floats | None, Mask | None]:
+        return self._read(Fitted.of(self.scheme, self.data))
+
+    def _read(self, fitted: Fitted) -> tuple[Floats | None, Mask | None]:
+        """Each predictor's score, and whether it is kept, as far as the selector says."""
+        selector = fitted.estimator
+        with running(self.scheme.name):
+            kept = selector.get_support() if hasattr(selector, "get_support") else getattr(selector, "support_", None)
+            if kept is not None:
+                kept = fitted.by_predictor(np.asarray(kept, float), np.maximum, 0) > 0
+            scores = _scores(fitted)
+            if scores is not None:  # NaN is the score of a constant column
+                lowest = np.min(scores, where=np.isfinite(scores), initial=0)
+                scores = fitted.by_predictor(np.nan_to_num(scores, nan=lowest, posinf=1e290), np.maximum, -1e290)
+        return scores, kept
+
+
+def _scores(fitted: Fitted) -> Floats | None:
+    selector = fitted.estimator
+    for name in ("scores_", "variances_"):
+        if np.shape(getattr(selector, name, [])) == fitted.deviations.shape:
+            return np.asarray(getattr(selector, name), float)
+    if hasattr(selector, "ranking_"):
+        return np.reciprocal(np.asarray(selector.ranking_, float))
+    return fitted.importances(
+        getattr(selector, "estimator_", selector) if hasattr(selector, "get_support") else selector
+    )
