@@ -8,6 +8,7 @@ from workbench.classifiers.base import Classifier
 from workbench.compose.pipeline import Pipeline
 from workbench.compose.tuning import Tuned, Tuning
 from workbench.data.examples import Examples
+from workbench.files.in_memory import is_pair
 from workbench.files.tables import Data, row_names
 from workbench.numerics.costs import Costs, cost_texts
 from workbench.problem.problem import DataOptions, Problem, prepare
@@ -181,7 +182,7 @@ def plan(
 
 def listed(given: Any) -> Sequence[Any]:
     """One path, table or scheme stands for a list of one."""
-    return given if isinstance(given, list | tuple) else [given]
+    return given if isinstance(given, list | tuple) and not is_pair(given) else [given]
 
 
 def _tuned(
