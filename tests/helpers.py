@@ -59,6 +59,15 @@ def mixed(seed, rows=60, numeric_class=False, missing=0.1):
     )
 
 
+def planted(seed, rows=100, width=100, useful=3, numeric_class=False):
+    """Independent numbers, of which the sum of the first few decides the class."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(width, rows))
+    signal = x[:useful].sum(axis=0) + random.normal(size=rows) / 2
+    y = signal if numeric_class else ["high" if each > 0 else "low" for each in signal]
+    return table(**{f"x{j}": column for j, column in enumerate(x)}, y=y)
+
+
 @dataclass
 class Finished:
     status: int

@@ -33,6 +33,10 @@ class Bagging(Classifier):
     size: int = option(10, "Models.", min=1, max=100_000)
     seed: int = option(1, "Decides the samples.")
 
+    @property
+    def has_importances(self) -> bool:
+        return self.base.has_importances
+
     def fit(self, data: Examples) -> "Bag":
         _ = data.ranks  # sorted on all threads
         seeds = self.seeds()
@@ -122,6 +126,9 @@ class Bag(Model):
         require(self.members, self.seeds.shape == (len(self.members),), (self.seeds >= 0).all())
         for member in self.members:
             member.verify(arities, outputs)
+
+    def importances(self, width: int) -> Floats:
+        return np.asarray(np.mean([member.importances(width) for member in self.members], axis=0))
 
     def uses(self, width: int) -> Mask:
         return np.asarray(np.any([member.uses(width) for member in self.members], axis=0))

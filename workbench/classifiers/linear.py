@@ -28,16 +28,13 @@ class Linear(Classifier):
     """
 
     accepts: ClassVar[Accepts] = Accepts(nominal_class=False, numeric_class=True)
+    has_importances = True
 
     ridge: float = option(1e-8, "The weight of the ridge penalty.", min=0)
     lasso: float = option(0, "The weight of the lasso penalty; the evaluator lasso chooses one.", min=0)
     eliminate: bool = option(
         False, "Without lasso: drop the weakest columns while Mallows' Cp falls, like WEKA's M5 method.", as_weka=True
     )
-
-    @property
-    def has_importances(self) -> bool:
-        return True
 
     def fit(self, data: Examples) -> "LinearModel":
         scale = Scale.of(data)

@@ -22,21 +22,28 @@ _QUICK_PROGRESS = 0.6  # the most that a step may promise, as a share of what th
 
 @dataclass(frozen=True, kw_only=True)
 class Logistic(Classifier):
-    """Multinomial logistic regression with a ridge penalty.
+    """Multinomial logistic regression with a ridge penalty, a lasso penalty or both.
 
     It minimises the negative log-likelihood plus ridge × the squared standardised coefficients, with the last class
     as the reference. Gaps take the training mean or mode, and labels become 0/1 columns.
     Up to 700 coefficients it uses Newton's method, and beyond that L-BFGS. Where L-BFGS meets classes that can be
     separated, figures vary with the processor from about the fourth digit, unless the ridge is raised.
+    lasso adds its weight × the coefficients' sizes. No class is then the reference, and an attribute is kept or dropped
+    as a whole, with all its labels and for all classes.
     le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression.
     """
 
-    ridge: float = option(1e-8, "The penalty's weight.", min=0)
-    iterations: int = option(500, "Most steps of the optimiser.", min=1)
+    has_importances = True
+
+    ridge: float = option(1e-8, "The weight of the ridge penalty.", min=0)
+    lasso: float = option(0, "The weight of the lasso penalty; the evaluator lasso chooses one.", min=0)
+    iterations: int = option(500, "Most steps of the optimiser, without lasso.", min=1)
 
     def fit(self, data: Examples) -> "LogisticModel":
-        encoding, z = Encoding.fit(data, "standard")
         present = np.flatnonzero(data.class_weights())
+        if self.lasso:
+            return self._with_lasso(data, ints(present))
+        encoding, z = Encoding.fit(data, "standard")
         basis = None
         if len(z) > len(data):  # the solution lies in the span of the rows, and the penalty is the same there
             basis, z = np.linalg.qr(z)
@@ -54,6 +61,16 @@ class Logistic(Classifier):
                 notify(Notice("not-converged", message))
         slopes = found[:, 1:] if basis is None else found[:, 1:] @ basis.T
         return LogisticModel(encoding, ints(present), slopes, found[:, 0])
+
+    def _with_lasso(self, data: Examples, present: Ints) -> "LogisticModel":
+        from workbench.numerics.lasso import Lasso
+
+        solver = Lasso(data, self.ridge)
+        solver.solve(self.lasso)
+        slopes, intercepts = solver.coefficients(), solver.intercepts
+        if len(present) != 2:
+            slopes, intercepts = slopes[:-1] - slopes[-1], intercepts[:-1] - intercepts[-1]
+        return LogisticModel(solver.encoding, present, slopes, intercepts)
 
 
 def log_probabilities(scores: Floats) -> Floats:
@@ -215,4 +232,9 @@ class LogisticModel(Model):
         require(self.intercepts.shape == self.slopes.shape[:1])
 
     def uses(self, width: int) -> Mask:
-        return self.encoding.uses(width)
+        return np.isin(np.arange(width), self.encoding.sources[self.slopes.any(axis=0)])
+
+    def importances(self, width: int) -> Floats:
+        """Measured from the mean over the classes, so that the reference is not special."""
+        slopes = np.vstack([self.slopes, np.zeros(self.slopes.shape[1])])
+        return self.encoding.lengths(slopes - slopes.mean(axis=0))

@@ -160,8 +160,19 @@ class Pipeline(Classifier):
             for pipeline, found in zip(sharing, made, strict=True):
                 if names is not None:
                     found = replace(found, selected=names, candidates=prepared.candidates.width)
+                found = replace(found, chosen=pipeline.as_chosen(prepared.selected, found.chosen))
                 predictions[pipeline] = replace(found, rule=pipeline._rule(train, prepared.train).around(found.rule))
         return [predictions[variant] for variant in variants]
+
+    def as_chosen(self, selected: Selected | None, classifier: object = None) -> "Pipeline | None":
+        """With what its evaluator and its classifier chose in their place. None if neither chose among schemes."""
+        parts: dict[str, Any] = {}
+        if selected and selected.chosen:
+            evaluator, top = selected.chosen
+            parts |= {"evaluator": evaluator, "search": f"ranker:top={top}"}
+        if classifier is not None:
+            parts["classifier"] = classifier
+        return replace(self, **parts) if parts else None
 
     def _rule(self, train: Examples, resampled: Examples) -> DecisionRule:
         needs_true_shares = self.true_shares or self.cost or self.cutoff is not None

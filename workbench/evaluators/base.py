@@ -20,6 +20,7 @@ class Evaluator(Scheme, ABC):
     accepts: ClassVar[Accepts] = Accepts()
     of_subsets: ClassVar[bool] = False
     makes_attributes: ClassVar[bool] = False
+    chooses_method: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -1,7 +1,7 @@
 """Try rankings at several sizes on shared inner folds, and choose among them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Self
 
@@ -19,6 +19,7 @@ from workbench.validation.evaluation import Evaluation, Prediction
 from workbench.validation.splitters import inner_splitter
 
 _STEPS = (1, 2, 3, 5, 8, 13, 20, 32, 50)
+_MARGIN = 0.02  # the share of the baseline's loss that a smaller size may give up
 
 
 def ladder(largest: int) -> list[int]:
@@ -66,6 +67,8 @@ class Trials:
     losses: Floats
     """`[method, size, unit]`: each held-out row's or group's squared error, times its share of the weight."""
     shares: Floats
+    baseline: float
+    """The loss without any attribute."""
     scale: float | None
     """Of a numeric class: what the errors are multiples of."""
 
@@ -88,12 +91,30 @@ class Trials:
         losses = losses.reshape(len(methods), len(sizes), len(judges), -1)
         best_judges = losses.sum(axis=3, keepdims=True).argmin(axis=2, keepdims=True)
         best = np.take_along_axis(losses, best_judges, axis=2)[:, :, 0]
-        return Trials(methods, sizes, best, np.bincount(unit_of, weights).astype(float), scale)
+        priors = np.concatenate([np.tile(fold.prior, (fold.tested, 1)) for fold in found[0].folds])
+        baseline = float(_squared_errors(replace(found[0], predicted=priors), scale) @ weights)
+        return Trials(methods, sizes, best, np.bincount(unit_of, weights).astype(float), baseline, scale)
 
     def choose(self) -> tuple[Evaluator, int]:
+        """The best of many noisy scores is mostly luck, so the first method and the largest size stay unless they
+        are beaten by a standard error. A smaller size then has to show that it is as good, not merely fail to show
+        that it is worse: the usual one-standard-error rule keeps too few attributes where rows are few.
+        """
         totals = self.losses.sum(axis=2)
-        method, size = np.unravel_index(totals.argmin(), totals.shape)
+        at_best_size = self.losses[np.arange(len(self.methods)), totals.argmin(axis=1)]
+        excess, error = self._compared(at_best_size, int(totals.min(axis=1).argmin()))
+        method = np.flatnonzero(excess <= error)[0]
+        excess, error = self._compared(self.losses[method], int(totals[method].argmin()))
+        largest_unbeaten = int(np.flatnonzero(excess <= error)[-1])
+        excess, error = self._compared(self.losses[method], largest_unbeaten)
+        size = np.flatnonzero(excess + error <= _MARGIN * self.baseline)[0]
         return self.methods[method], self.sizes[size]
+
+    def _compared(self, losses: Floats, reference: int) -> tuple[Floats, Floats]:
+        """How much more than `losses[reference]` each candidate loses on the same units, and the standard error."""
+        differences = losses - losses[reference]
+        excess = differences.sum(axis=1)
+        return excess, np.sqrt(((differences - excess[:, None] * self.shares) ** 2).sum(axis=1))
 
     @property
     def metric(self) -> str:
@@ -105,7 +126,7 @@ class Trials:
         return np.asarray(totals if self.scale is None else np.sqrt(totals) * self.scale)
 
     def listing(self) -> Listing:
-        title = f"Inner {self.metric} by size (lower is better; it chose, so it flatters)"
+        title = f"Inner {self.metric} by size: lower is better, and the lowest flatters"
         rows = [(size, *scores) for size, scores in zip(self.sizes, self.scores().T.tolist(), strict=True)]
         return Listing(title, ("top", *map(str, self.methods)), rows)
 

@@ -11,6 +11,7 @@ from workbench.data.dataset import Attribute
 from workbench.data.stored import Listing
 from workbench.data.texts import plain_values
 from workbench.report import evaluation
+from workbench.report.choices import Choices, findings_blocks, findings_json
 from workbench.report.document import Block, Cell, Report, Table
 from workbench.runtime.errors import counted
 from workbench.validation.evaluation import Evaluation
@@ -33,6 +34,9 @@ class ClassificationReport(Report):
         """The other arguments are what was asked of the model fitted on all rows."""
         self.result, self.warnings = result, result.warnings
         self.listings, self.out_of_bag, self.curves = listings, out_of_bag, curves
+        self.findings = result.selected.findings if result.selected else None
+        chosen = result.final.as_chosen(result.selected)
+        self.choices = Choices("classify", result.assessment.experiment, chosen, result.assessment)
 
     def json(self) -> dict[str, Any]:
         result = self.result
@@ -40,10 +44,11 @@ class ClassificationReport(Report):
             "data": evaluation.data_json(result.problem),
             "schemes": evaluation.schemes_json(result.pipeline),
         }
-        report |= evaluation.assessment_json(result.assessment)
+        report |= evaluation.assessment_json(result.assessment) | self.choices.json()
         extras = {
             "oob": self.out_of_bag and evaluation.evaluation_json(self.out_of_bag),
             "tuning": result.tuning and evaluation.tuning_json(result.tuning),
+            "findings": self.findings and findings_json(self.findings),
             "model": None if self.listings is None else [vars(listing) for listing in self.listings],
         }
         return report | {key: value for key, value in extras.items() if value is not None}
@@ -62,6 +67,7 @@ class ClassificationReport(Report):
         blocks += map(Table.of, self.listings or ())
         if result.tuning:
             blocks.append(evaluation.tuning_table(result.tuning))
+        blocks += [*findings_blocks(self.findings), *self.choices.blocks()]
         scores = {result.pipeline.classifier.name: result.evaluation, **evaluation.guard_scores(assessment)}
         scores[evaluation.baseline_name(result.evaluation)] = assessment.baseline
         metric = assessment.experiment.metric

@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.numerics.transforms import Kept
 from workbench.report import evaluation
+from workbench.report.choices import Choices, findings_blocks, findings_json
 from workbench.report.document import Block, Cell, Report, Table, bars, number, percent, text_of
 from workbench.runtime.errors import counted, some_of
 from workbench.steps.selection import SearchResult
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 class SelectionReport(Report):
     def __init__(self, result: Selection, show_steps: bool = False, written: str | None = None) -> None:
         self.result, self.warnings, self.show_steps, self.written = result, result.warnings, show_steps, written
+        self.choices = Choices("select", result.experiment, result.chosen, result.assessment)
         transform = result.found.transform
         self.projection = None if isinstance(transform, Kept) else cast("Projection", transform)
 
@@ -43,7 +45,7 @@ class SelectionReport(Report):
                 for place, ((index, name), score) in enumerate(ranking)
             ]
         if findings := result.found.findings:
-            report["findings"] = {"summary": findings.summary, **findings.figures}
+            report["findings"] = findings_json(findings)
         if found:
             report |= {"merit": result.merit, "subsets_evaluated": found.evaluations}
         if found and self.show_steps:
@@ -65,6 +67,7 @@ class SelectionReport(Report):
             report["selecting"] = _effect(assessment)
             report["stability_index"] = assessment.stability_index
             report["stability"] = [column._asdict() | {"share": share} for column, share in result.stability]
+        report |= self.choices.json()
         if result.tuning:
             report["tuning"] = evaluation.tuning_json(result.tuning)
         if self.written:
@@ -79,9 +82,7 @@ class SelectionReport(Report):
             blocks.append(self._steps(result.found.search))
         if result.tuning:
             blocks.append(evaluation.tuning_table(result.tuning))
-        if findings := result.found.findings:
-            blocks += [*map(Table.of, findings.tables), findings.summary]
-        blocks.append(self.sheet())
+        blocks += [*findings_blocks(result.found.findings), *self.choices.blocks(), self.sheet()]
         if self.projection and len(self.projection.axes):
             blocks += map(Table.of, self.projection.describe(result.prepared.candidates.attributes))
         if assessment:

@@ -63,6 +63,7 @@ SCHEMES = (
     Entry("evaluator", "rfe", ".evaluators.rfe:Rfe"),
     Entry("evaluator", "lasso", ".evaluators.lasso:LassoSelector"),
     Entry("evaluator", "stable", ".evaluators.stable:Stable"),
+    Entry("evaluator", "auto", ".compose.auto_selection:AutoSelection"),
     Entry("search", "ranker", ".searches.ranker:Ranker"),
     Entry("search", "bestfirst", ".searches.bestfirst:BestFirst"),
     Entry("search", "greedy", ".searches.greedy:GreedyStepwise", ("GreedyStepwise",)),

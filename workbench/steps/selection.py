@@ -9,6 +9,7 @@ import numpy as np
 from workbench.data.arrays import Bits, Floats, Ints, Mask, ints
 from workbench.data.stored import Listing
 from workbench.numerics.transforms import Kept, Transform
+from workbench.schemes.options import Scheme
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,8 @@ class Selected:
     """Predictors with their scores, best first. A method that picks one at a time lists only as many as it needed."""
     search: SearchResult | None = None
     findings: Findings | None = None
+    chosen: tuple[Scheme, int] | None = None
+    """From a method that chooses among others: the evaluator and the size that make this selection directly."""
 
     @staticmethod
     def head(ranking: list[tuple[int, float]], count: int, width: int) -> "Selected":

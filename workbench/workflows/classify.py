@@ -16,6 +16,7 @@ from workbench.runtime import threads
 from workbench.runtime.caching import cached
 from workbench.runtime.notices import Notice, collecting
 from workbench.searches.base import Search
+from workbench.steps.selection import Selected
 from workbench.validation.evaluation import Evaluation
 from workbench.workflows.assessment import Assessment, assess
 from workbench.workflows.experiment import ExperimentOptions, plan
@@ -29,9 +30,11 @@ class Classification:
     problem: Problem = field(repr=False)
     pipeline: Pipeline
     final: Pipeline = field(repr=False)
-    """The pipeline with any tuned options set."""
+    """The pipeline with any tuned options set, and with what auto chose."""
     tuning: Tuning | None = field(repr=False)
     """On all rows. Each fold of the evaluation has tuned for itself."""
+    selected: Selected | None = field(repr=False)
+    """On all rows, if the evaluator chooses among methods."""
     assessment: Assessment = field(repr=False)
     warnings: tuple[Notice, ...] = field(repr=False)
     fitted: Model | None = field(repr=False)
@@ -108,9 +111,13 @@ def classify(
         experiment = plan(data, schemes, default_classifier, is_scored=True, **options)
         problem, fitted = experiment.problem, None
         final, tuning = experiment.settle()
+        selected = None
+        if final.evaluator and final.evaluator.chooses_method:
+            selected = final.prepare(problem.learnable).selected
+            final = final.as_chosen(selected) or final
         if experiment.test_file:
             fitted = final.fit(problem.learnable)
             experiment.test_file.require(fitted.uses(problem.learnable.width))
         assessment = assess(experiment, _AlreadyFitted(model=fitted) if fitted else experiment.scheme)
     warnings = (*problem.notices, *assessment.notices, *from_fitting)
-    return Classification(problem, experiment.pipeline, final, tuning, assessment, warnings, fitted, jobs)
+    return Classification(problem, experiment.pipeline, final, tuning, selected, assessment, warnings, fitted, jobs)

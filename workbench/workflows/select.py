@@ -53,6 +53,11 @@ class Selection:
         """Everything is kept where tuning chose to do without an evaluator."""
         return self.prepared.selected or Selected(Kept(np.arange(len(self.candidates), dtype=np.int32)))
 
+    @property
+    def chosen(self) -> Pipeline | None:
+        """After auto: the pipeline that makes this selection directly."""
+        return self.pipeline.as_chosen(self.prepared.selected)
+
     @cached
     def candidates(self) -> list[Column]:
         """The attributes that were chosen from."""
@@ -153,7 +158,9 @@ def select(
         prepared = pipeline.prepare(rows)
         assessment = None
         if experiment.splitter:
-            assessment = assess(experiment, experiment.scheme, _without_selection(experiment.scheme))
+            # With a test file the training rows are these same rows, so what was chosen on them stands.
+            scheme = (pipeline.as_chosen(prepared.selected) or pipeline) if experiment.test_file else experiment.scheme
+            assessment = assess(experiment, scheme, _without_selection(experiment.scheme))
     warnings = [*experiment.problem.notices, *(assessment.notices if assessment else ()), *from_fitting]
     if prepared.candidates.width and not prepared.train.width:
         warnings.append(Note("nothing-selected", "Nothing is selected: by this method no attribute is worth keeping."))

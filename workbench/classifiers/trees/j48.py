@@ -18,6 +18,8 @@ class J48(Classifier):
     Quinlan (1993), C4.5: Programs for Machine Learning; Quinlan (1996), Improved use of continuous attributes in C4.5.
     """
 
+    has_importances = True
+
     confidence: float = option(0.25, "Lower prunes more.", above=0, max=0.5)
     min_leaf: int = option(2, "Rows that at least two branches of a test need.", min=1)
     prune: bool = option(True, "Prune the grown tree.")

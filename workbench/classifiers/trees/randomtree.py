@@ -13,6 +13,7 @@ class RandomGrowth(Classifier):
     """The options that a random tree shares with a forest of them."""
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+    has_importances = True
 
     features: int | None = option(
         None, "Attributes tried at each node; by default log₂ of their number, plus 1.", min=1

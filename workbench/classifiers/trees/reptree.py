@@ -22,6 +22,7 @@ class RepTree(Classifier):
     """
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
+    has_importances = True
 
     min_leaf: float = option(2, "Rows that at least two branches of a test need.", above=0)
     min_variance: float = option(0.001, "Share of the class's variance below which a node is not split.", min=0)

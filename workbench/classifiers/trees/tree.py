@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.classifiers.base import Model
-from workbench.data.arrays import Floats, Ints, Mask, magnitude
+from workbench.data.arrays import Floats, Ints, Mask, magnitude, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
@@ -72,6 +72,12 @@ class Tree(Model):
 
     def uses(self, width: int) -> Mask:
         return np.isin(np.arange(width), self.nodes["attribute"][self.is_inner])
+
+    def importances(self, width: int) -> Floats:
+        """Each predictor's share of the entropy or variance that the tests removed in growing."""
+        inner = self.nodes[self.is_inner]
+        gains = np.bincount(inner["attribute"], inner["gain"], width).astype(float)
+        return ratio(gains, gains.sum(), 0)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         verdicts, is_inner = self._verdicts(target), self.is_inner

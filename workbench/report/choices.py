@@ -1,0 +1,71 @@
+"""What a method found and chose for itself."""
+
+import shlex
+from collections import Counter
+from typing import Any
+
+from workbench.compose.pipeline import Pipeline
+from workbench.report.document import Block, Table
+from workbench.runtime.arguments import flag_words
+from workbench.searches.ranker import Ranker
+from workbench.steps.selection import Findings
+from workbench.workflows.assessment import Assessment
+from workbench.workflows.experiment import Experiment
+
+
+def findings_json(findings: Findings) -> dict[str, Any]:
+    return {"summary": findings.summary, **findings.figures}
+
+
+def findings_blocks(findings: Findings | None) -> list[Block]:
+    return [*map(Table.of, findings.tables), findings.summary] if findings else []
+
+
+class Choices:
+    """The schemes chosen on all rows and in each fold, as commands that run them directly."""
+
+    def __init__(
+        self, verb: str, experiment: Experiment, on_all_rows: Pipeline | None, assessment: Assessment | None
+    ) -> None:
+        """`on_all_rows` is None if nothing was chosen there."""
+        self.verb, self.experiment, self.on_all_rows, self.is_scored = verb, experiment, on_all_rows, bool(assessment)
+        folds = assessment.evaluation.folds if assessment and not experiment.test_file else ()
+        self.by_fold = [fold.chosen for fold in folds if isinstance(fold.chosen, Pipeline)]
+
+    def json(self) -> dict[str, Any]:
+        if not self.on_all_rows and not self.by_fold:
+            return {}
+        command = self.on_all_rows and self._command(self.on_all_rows)
+        return {"chosen": {"command": command, "by_fold": [self._command(each) for each in self.by_fold]}}
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        if self.on_all_rows:
+            caution = " (its score would then be optimistic)" if self.by_fold else ""
+            blocks += [f"To run that choice directly{caution}:", f"  {self._command(self.on_all_rows)}"]
+        if self.by_fold:
+            counts = Counter(shlex.join(self._schemes(each)) for each in self.by_fold)
+            rows = [(count, options) for options, count in counts.most_common()]
+            blocks.append(Table("Each fold chose for itself", ("folds", "chose"), rows))
+        return blocks
+
+    def _command(self, pipeline: Pipeline) -> str:
+        problem = self.experiment.problem
+        words = ["wb", self.verb, problem.path if problem.path and problem.path != "-" else "DATA", *problem.flags()]
+        words += flag_words("steps", pipeline.steps or ()) + self._schemes(pipeline)
+        words += flag_words("cost", pipeline.cost or ())
+        if pipeline.cutoff is not None:
+            words += flag_words("positive", pipeline.positive or ()) + flag_words("cutoff", pipeline.cutoff)
+        if self.experiment.as_weka:
+            words += flag_words("as_weka")
+        return shlex.join(words).replace("\n", " ")
+
+    def _schemes(self, pipeline: Pipeline) -> list[str]:
+        words, search = [], pipeline.search
+        if pipeline.evaluator and search:
+            words += ["-e", str(pipeline.evaluator)]
+            is_only_top = search.top is not None and search == Ranker(top=search.top)
+            words += flag_words("top", search.top) if is_only_top else ["-s", str(search)]
+        if self.is_scored:
+            words += ["-c", str(pipeline.classifier)]
+        return words
