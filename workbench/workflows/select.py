@@ -3,13 +3,14 @@
 import shlex
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 import numpy as np
 
 from workbench.classifiers.base import Classifier
 from workbench.compose.pipeline import Pipeline, Prepared
 from workbench.compose.tuning import Tuned, Tuning
+from workbench.data.classes import positive_class
 from workbench.data.dataset import Dataset
 from workbench.evaluators.base import Evaluator
 from workbench.files.tables import Data
@@ -25,6 +26,9 @@ from workbench.steps.selection import Selected
 from workbench.validation.evaluation import Evaluation
 from workbench.workflows.assessment import Assessment, assess
 from workbench.workflows.experiment import Experiment, ExperimentOptions, plan
+
+if TYPE_CHECKING:
+    from workbench.analysis.direction import Direction
 
 
 class Column(NamedTuple):
@@ -97,6 +101,19 @@ class Selection:
         shares = zip(self._columns(list(times)), (each / len(folds) for each in times.values()), strict=True)
         return sorted(shares, key=lambda each: -each[1])
 
+    def directions(self, most: int | None = None) -> dict[Column, "Direction"]:
+        """Which way each of the first so many selected attributes goes with the class, taken alone."""
+        from workbench.analysis.direction import directions
+
+        shown, data = self.selected[:most], self.problem.learnable
+        if any(each.index is None for each in shown):  # the file's own columns speak more plainly than a step's
+            data = self.prepared.through_steps(data)
+        position = {each.name: j for j, each in enumerate(data.attributes)}
+        found = directions(
+            data.keep([position[each.name] for each in shown]), positive_class(data, self.pipeline.positive)
+        )
+        return dict(zip(shown, found, strict=True))
+
     def reduced(self) -> Dataset:
         """Every row, with the selected or new attributes, the columns that have a role, and the class last."""
         problem, prepared, last = self.problem, self.prepared, self.found.transform
@@ -121,6 +138,11 @@ class Selection:
         words += ["-s", str(pipeline.search)]
         if self.assessment:
             words += ["-c", str(pipeline.classifier)]
+        words += flag_words("cost", pipeline.cost or ())
+        if pipeline.cutoff is not None or self.pipeline.cutoff is not None:
+            words += flag_words("positive", pipeline.positive)
+        if pipeline.cutoff is not None:
+            words += flag_words("cutoff", pipeline.cutoff)
         if self.tuning:
             words += flag_words("tune", self.tuning.scheme.grid) + flag_words("metric", self.tuning.metric)
         if self.experiment.as_weka:
