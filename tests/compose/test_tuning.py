@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from helpers import sample
 
 import workbench
 from workbench.classifiers.knn import Neighbours
@@ -86,3 +88,20 @@ def test_select_compares_a_tuned_classifier_with_the_same_on_all_attributes():
     alone = workbench.classify("sample:iris", **options | {"tune": ["classifier=nb,knn"]})
     assert result.assessment.all_attributes.rmse == alone.evaluation.rmse
     assert result.honest_command().endswith("--tune classifier=nb,knn --tune top=1,2 --metric kappa")
+
+
+@pytest.mark.parametrize(
+    ("base", "axis", "simplest"), [("knn", "k=1..61:6", max), ("reptree", "max_depth=9,4,2,1", min)]
+)
+def test_the_one_standard_error_rule_takes_the_simplest_that_is_as_good(base, axis, simplest):
+    tuned = Tuned(base=base, grid=(axis,), one_se=True)
+    runs = {
+        value: workbench.classify("sample:diabetes", scheme, plain_folds=True).evaluation
+        for values, scheme in tuned.candidates()
+        for value in values.values()
+    }
+    best = max(runs.values(), key=lambda each: each.accuracy)
+    error = np.std([fold.accuracy for fold in best.by_fold()], ddof=1) / np.sqrt(10)
+    expected = simplest(value for value, each in runs.items() if each.accuracy >= best.accuracy - error)
+    assert [*tuned.search(sample("diabetes")).chosen.values()] == [expected]
+    assert runs[expected] is not best

@@ -34,6 +34,10 @@ def settings(entry):
         return {"steps": [scheme], "classifier": "knn"}
     if entry.role == "evaluator":
         return {"evaluator": QUICKER.get(entry.name, scheme), "classifier": "knn"}
+    if entry.name in ("blend", "auto"):
+        return {"classifier": replace(scheme, members="(boost:size=8)+knn")}
+    if entry.name == "adaboost":  # plain AdaBoost.M1 learns little of three classes from stumps
+        scheme = replace(scheme, samme=True)
     return {"classifier": replace(scheme, size=8) if "size" in scheme.options() else scheme}
 
 
@@ -162,6 +166,7 @@ def test_a_thousand_classes(entry):
     x = np.repeat(np.arange(1000.0), 2) + np.resize([0, 0.1], 2000)
     data = table(x=x, y=x // 1 if is_numeric_only(entry) else [f"c{int(value)}" for value in x])
     quick = {"logistic": "logistic:iterations=3", "tuned": "tuned:folds=2", "svm": "svm:tolerance=1"}
+    quick |= {"boost": "boost:size=1,folds=2", "blend": "blend:members=nb+knn", "auto": "auto:members=nb+knn"}
     chosen = settings(entry) | ({"classifier": quick[entry.name]} if entry.name in quick else {})
     if entry.name == "lasso":
         chosen["evaluator"] = "lasso:penalty=1.9"

@@ -40,5 +40,8 @@ class Constant(Model):
     def verify(self, arities: Ints, outputs: int) -> None:
         require(self.prediction.shape == (outputs,))
 
+    def importances(self, width: int) -> Floats:
+        return np.zeros(width)
+
     def uses(self, width: int) -> Mask:
         return np.zeros(width, bool)

@@ -1,21 +1,27 @@
 """Choose options by an inner cross-validation. A tuned classifier is a classifier, so tuning is always nested."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import ClassVar, Self, cast
 
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
 from workbench.compose import grid
 from workbench.data.examples import Examples
+from workbench.numerics.one_standard_error import simplest_near_best
 from workbench.runtime.notices import Notice, notify
 from workbench.runtime.threads import blocks
+from workbench.schemes.grammar import plain
 from workbench.schemes.options import Accepts, Scheme, option
 from workbench.validation.evaluate import evaluate, predict_each
 from workbench.validation.evaluation import Prediction
 from workbench.validation.metrics import Metric
 from workbench.validation.splitters import inner_splitter
+
+# Raising one of these options makes a simpler model. Raising any other number makes a more complex one.
+_HIGHER_IS_SIMPLER = {"bucket", "k", "lasso", "min_leaf", "min_share", "min_variance", "ridge", "span", "threshold"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +29,8 @@ class Tuned(Classifier):
     """Try a grid of options by cross-validation, and fit the best.
 
     This is what --tune makes. The first of the best wins, the first path varying slowest.
+    With one_se, the simplest candidate within one standard error of the best wins. Simpler means a higher k, ridge,
+    lasso, min_leaf, min_share, min_variance, bucket, span or threshold; any other number lower; or else listed earlier.
     Varma and Simon (2006), Bias in error estimation when using cross-validation for model selection.
     """
 
@@ -34,6 +42,7 @@ class Tuned(Classifier):
     )
     folds: int = option(10, "Inner folds.", min=2)
     metric: str | None = option(None, "By default accuracy, or rmse for a numeric class.")
+    one_se: bool = option(False, "Take the simplest candidate within one standard error of the best.")
     seed: int = option(1, "Decides the inner folds.")
     like_weka: bool = option(
         False, "Turn wb's corrections of WEKA off in the schemes that the grid names.", as_weka=True
@@ -62,21 +71,24 @@ class Tuned(Classifier):
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
         winners = [variant.search(train).winner for variant in variants]
         predictions = predict_each(winners, train, test)
-        return [replace(found, chosen=winner) for found, winner in zip(predictions, winners, strict=True)]
+        return [
+            replace(found, chosen=found.chosen or winner) for found, winner in zip(predictions, winners, strict=True)
+        ]
 
     def search(self, data: Examples) -> "Tuning":
         metric, splitter = Metric.parse(self.metric, data.target), inner_splitter(data, self.folds, self.seed)
         settings, schemes = zip(*self.candidates(), strict=True)
-        scores = [
-            metric.of(evaluation)
-            for batch in blocks(len(schemes), len(data) * data.outputs, 2e7, 2e7)  # bounds the predictions held
-            for evaluation in evaluate(schemes[batch], data, splitter, "Tuning", metric.is_area)
-        ]
+        scores, by_fold = [], []
+        for batch in blocks(len(schemes), len(data) * data.outputs, 2e7, 2e7):  # bounds the predictions held
+            for evaluation in evaluate(schemes[batch], data, splitter, "Tuning", metric.is_area):
+                scores.append(metric.of(evaluation))
+                by_fold.append([metric.of(fold) for fold in evaluation.by_fold()] if self.one_se else [])
         if np.isnan(scores).all():
             message = f"No candidate had a defined {metric} in some of the tuning, which then took the first."
             notify(Notice("undefined-score", f"{message} Tune by another metric."))
-        merits = np.nan_to_num(metric.sign * np.array(scores), nan=-np.finfo(float).max)
-        best = int(np.isclose(merits, merits.max(), rtol=1e-12, atol=0).argmax())
+        order = _simplest_first(settings) if self.one_se else list(range(len(schemes)))
+        # Without the folds' scores the standard error is 0, and the rule takes the first of the best.
+        best = order[simplest_near_best(metric.sign * np.array(scores)[order], np.array(by_fold)[order])]
         return Tuning(self, str(metric), list(zip(settings, scores, strict=True)), best, schemes[best])
 
     def tunes(self, *path: str) -> bool:
@@ -89,6 +101,21 @@ class Tuned(Classifier):
         for path, _, values in (axis.partition("=") for axis in self.grid):
             kept += [f"{'.'.join(each)}={values}" for each in grid.matches(self.base, path) if each[0] not in names]
         return replace(self, base=base, grid=tuple(kept)) if kept else base
+
+
+def _simplest_first(settings: Sequence[dict[str, object]]) -> list[int]:
+    """The candidates' positions, sorted by the first path, then by the second, and so on."""
+
+    def complexities(path: str) -> list[float]:
+        values = [each[path] for each in settings]
+        sign = -1 if plain(path.rpartition(".")[2]) in map(plain, _HIGHER_IS_SIMPLER) else 1
+        if all(value is None or type(value) in (int, float) for value in values):
+            return [math.inf if value is None else sign * cast(float, value) for value in values]  # none is no limit
+        listed = {value: place for place, value in enumerate(dict.fromkeys(values))}
+        return [listed[value] for value in values]
+
+    by_path = [complexities(path) for path in settings[0]]
+    return sorted(range(len(settings)), key=lambda candidate: [each[candidate] for each in by_path])
 
 
 @dataclass(frozen=True)

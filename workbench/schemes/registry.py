@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from workbench.runtime.errors import UsageError, did_you_mean
 from workbench.runtime.progress import announce
 from workbench.schemes.grammar import plain
+from workbench.schemes.nearest import lacking
 
 PYTHON = "python"
 ENTRY_POINTS = "workbench.schemes"
@@ -75,6 +76,7 @@ SCHEMES = (
     Entry("classifier", "knn", ".classifiers.knn:Knn", ("IBk",)),
     Entry("classifier", "id3", ".classifiers.trees.id3:Id3"),
     Entry("classifier", "j48", ".classifiers.trees.j48:J48"),
+    Entry("classifier", "stump", ".classifiers.stump:Stump", ("DecisionStump",)),
     Entry("classifier", "reptree", ".classifiers.trees.reptree:RepTree"),
     Entry("classifier", "randomtree", ".classifiers.trees.randomtree:RandomTree"),
     Entry("classifier", "linear", ".classifiers.linear:Linear", ("LinearRegression",)),
@@ -83,7 +85,11 @@ SCHEMES = (
     Entry("classifier", "loess", ".classifiers.loess:Loess"),
     Entry("classifier", "bagging", ".classifiers.bagging:Bagging"),
     Entry("classifier", "randomforest", ".classifiers.forest:RandomForest"),
+    Entry("classifier", "adaboost", ".classifiers.adaboost:AdaBoost", ("AdaBoostM1",)),
+    Entry("classifier", "boost", ".classifiers.boosting.boost:Boost"),
     Entry("classifier", "vote", ".classifiers.vote:Vote"),
+    Entry("classifier", "blend", ".classifiers.blend:Blend"),
+    Entry("classifier", "auto", ".compose.auto:Auto"),
     Entry("classifier", "pipeline", ".compose.pipeline:Pipeline", ("AttributeSelectedClassifier",)),
     Entry("classifier", "filtered", ".compose.pipeline:Filtered", ("FilteredClassifier",)),
     Entry("classifier", "tuned", ".compose.tuning:Tuned", ("CVParameterSelection",)),
@@ -113,6 +119,8 @@ def load(name: str, role: str) -> Any:
     for entry in found:
         if role in (entry.role, "scheme"):
             return entry.load()
+    if not matching(name.rpartition(".")[2]) and (advice := lacking(name)):
+        raise UsageError(advice)
     hint = (
         f" That is the name of another kind of scheme: {found[0].role}." if found else did_you_mean(name, names(role))
     )

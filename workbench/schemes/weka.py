@@ -12,6 +12,7 @@ from typing import Any
 from workbench.runtime.errors import UsageError
 from workbench.schemes import registry
 from workbench.schemes.grammar import DEEPEST_NESTING, KEEP_ALL
+from workbench.schemes.nearest import lacking
 
 Settings = dict[str, Any]
 
@@ -179,6 +180,7 @@ FLAGS: dict[str, dict[str, Flag]] = {
         "E": sets(),
     },
     "Id3": {},
+    "DecisionStump": {},
     "J48": {
         "C": to("confidence"),
         "M": to("min_leaf"),
@@ -219,6 +221,7 @@ FLAGS: dict[str, dict[str, Flag]] = {
         "no-checks": sets(),
     },
     "Bagging": _BAG | {"W": to("base"), "represent-copies-using-weights": sets()},
+    "AdaBoostM1": {"P": to("percent"), "Q": sets(resample=True), "S": to("seed"), "I": to("size"), "W": to("base")},
     "Vote": {
         "B": Flag(True, lambda value: {"members": [value]}),
         "R": among("rule", _RULES),
@@ -256,6 +259,7 @@ FLAGS: dict[str, dict[str, Flag]] = {
 _INNER = {
     "WrapperSubsetEval": "classifier",
     "Bagging": "base",
+    "AdaBoostM1": "base",
     "AttributeSelectedClassifier": "classifier",
     "FilteredClassifier": "classifier",
     "CVParameterSelection": "base",
@@ -296,6 +300,8 @@ def _class_name(path: str) -> str:
     for known in FLAGS:
         if known.lower() == name.lower():
             return known
+    if not registry.matching(name) and (advice := lacking(path)):
+        raise UsageError(advice)
     hint = " wb's own names take options as in knn:k=3." if registry.matching(name) else " `wb list` shows what it has."
     raise UsageError(f"wb has no scheme for WEKA's {name}.{hint}")
 

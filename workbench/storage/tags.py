@@ -29,6 +29,11 @@ TAGS = {
     "supports": "classifiers.svm:Supports",
     "loess": "classifiers.loess:LoessModel",
     "bag": "classifiers.bagging:Bag",
+    "fork": "classifiers.stump:Fork",
+    "weighted_vote": "classifiers.adaboost:WeightedVote",
+    "boosted": "classifiers.boosting.model:BoostedModel",
+    "boosted_trees": "classifiers.boosting.trees:BoostedTrees",
+    "blended": "classifiers.blend:Blended",
     "committee": "classifiers.vote:Committee",
 }
 

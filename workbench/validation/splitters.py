@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from workbench.data.arrays import Ints
+from workbench.data.arrays import Ints, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.numerics.costs import real_rows
@@ -158,3 +158,15 @@ def hold_out(data: Examples, parts: int, seed: int) -> Fold:
     if data.times is not None and (latest := folds.forward(data, [1 - 1 / parts])):
         return latest[0]
     return next(folds.shuffled(data, parts, seed))[0]
+
+
+def fitting_folds(splitter: Splitter, data: Examples) -> list[tuple[Examples, Examples]]:
+    """Training and test rows for a choice that is part of training, such as when to stop.
+
+    After resampling, the test rows are weighted to the class shares that the models learn at.
+    """
+    found = [split.of(data) for split in splitter.splits(data)]
+    if data.origins is None or data.is_regression:
+        return found
+    shift = ratio(data.class_weights(), real_rows(data).class_weights(), 1)
+    return [(train, test.take(slice(None), test.weights * shift[test.classes])) for train, test in found]

@@ -13,7 +13,7 @@ from workbench.workflows.compare.comparison import compare
 
 @click.command("compare", cls=shared.OnceEach)
 @shared.data(nargs=-1, required=True)
-@shared.scheme("classifier", "A classifier; repeatable.", "classifiers")
+@shared.scheme("classifier", "A classifier; repeatable. By default six, or with -e one.", "classifiers")
 @shared.scheme("evaluator", "An evaluator, or none; repeatable.", "evaluators")
 @shared.scheme("search", "A search, for the evaluators that it fits; repeatable.", "searches")
 @click.option(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from workbench.classifiers.base import Classifier
-from workbench.compose.pipeline import Pipeline, default_classifier
+from workbench.compose.pipeline import Pipeline
 from workbench.evaluators.base import Evaluator
 from workbench.files.source import stem
 from workbench.files.tables import Data
@@ -21,7 +21,7 @@ from workbench.steps.base import Step
 from workbench.validation.metrics import Metric, metric_for
 from workbench.workflows.compare.cache import Cache
 from workbench.workflows.compare.judging import doubts, judged, mean_of, scoreboard
-from workbench.workflows.compare.pipelines import baseline_among, selections
+from workbench.workflows.compare.pipelines import baseline_among, selections, usual_learners
 from workbench.workflows.compare.results import Comparison, Result
 from workbench.workflows.compare.schedule import Scored, score_all
 from workbench.workflows.compare.tasks import Benchmark, Outcomes
@@ -68,19 +68,21 @@ def compare(
     named = (metric_for(each or None, selecting[0].positive, bool(cost)) for each in listed(metric) or [None])
     metrics = list(dict.fromkeys(named))
 
-    def pipelines(fallback: str | Classifier) -> list[Pipeline]:
-        learners = listed(classifiers) or [fallback]
-        made = [replace(selection, classifier=learner) for selection in selecting for learner in learners]
+    def pipelines(is_regression: bool = False) -> list[Pipeline]:
+        learners = listed(classifiers) or usual_learners(is_regression, any(each.evaluator for each in selecting))
+        made = [
+            replace(selection, classifier=Classifier.parse(learner)) for selection in selecting for learner in learners
+        ]
         return [each.as_weka() for each in made] if as_weka else made
 
-    base, names = baseline_among(pipelines("j48"), baseline), _names(listed(data))
+    base, names = baseline_among(pipelines(), baseline), _names(listed(data))
     contests: list[_Contest | str] = []
     notices = []
     with threads.using(jobs):
         for name, source in zip(names, listed(data), strict=True):
             try:
                 problem = prepare(source, **options)
-                tried = pipelines(default_classifier(problem.examples))
+                tried = pipelines(problem.examples.is_regression)
                 if cutoff is not None:
                     tried = [each.with_positive(problem.learnable) for each in tried]
                 contest, said = _Contest.on(problem, tried, resampling, metrics, timing)
@@ -96,7 +98,7 @@ def compare(
     for name, each in zip(names, contests, strict=True):
         if isinstance(each, str):
             for table, asked in zip(tables, metrics, strict=True):
-                table.append([Result(name, pipeline, asked, error=each) for pipeline in pipelines("j48")])
+                table.append([Result(name, pipeline, asked, error=each) for pipeline in pipelines()])
             continue
         outcomes = each.outcomes(scored)
         for table, measure in zip(tables, each.main.metrics, strict=True):

@@ -10,6 +10,16 @@ from workbench.runtime.errors import UsageError
 from workbench.searches.base import Search
 from workbench.steps.base import Step
 
+# The first is the default of `classify`, and the baseline. The lists are equally long, so that one table holds both.
+_FOR_CLASSES = ("j48", "nb", "logistic:ridge=1", "knn:k=5", "randomforest", "boost")
+_FOR_NUMBERS = ("reptree", "zeror", "linear", "knn:k=5", "randomforest", "boost")
+
+
+def usual_learners(is_regression: bool, with_selection: bool) -> Sequence[str]:
+    """One learner of each family; or where the question is which selection is best, just the first."""
+    spread = _FOR_NUMBERS if is_regression else _FOR_CLASSES
+    return spread[:1] if with_selection else spread
+
 
 def selections(
     steps: Sequence[str | Step],

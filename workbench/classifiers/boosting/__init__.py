@@ -1,0 +1,1 @@
+"""Gradient boosting: LightGBM grows the trees, and `wb` stores and runs them."""
