@@ -20,7 +20,6 @@ from workbench.validation.splitters import ForwardInTime, fitting_folds, inner_s
 _STRIDE = 5  # rounds between looks at the held-out loss
 _LEAST_GAIN = 1e-5  # what a round must take off that loss, as a share of the loss at the start
 _OVERSHOOT = 1.2  # an average overfits later than its members do
-_MOST_WHOLE = 200  # predictors; of more, each tree sees only some
 
 # LightGBM's defaults suit large tables: they forbid leaves under 20 rows, and subsets of labels under 100.
 _SETTINGS = {
@@ -30,7 +29,6 @@ _SETTINGS = {
     "cat_smooth": 5,
     "cat_l2": 1,
     "lambda_l2": 0.1,  # bounds a leaf's step where a class is rare
-    "feature_fraction_bynode": 0.5,
     "histogram_pool_size": 64,  # MB
     "boost_from_average": False,
 }
@@ -125,14 +123,17 @@ class _Growth:
 
     def _settings(self, number: int, train: Examples) -> dict[str, object]:
         is_random, classes = number % 2 == 0, len(self.blank.present)
+        # A node tries half of the predictors. Only those that its whole tree leaves out save time.
+        seen = 1 if train.width <= 20 else min(0.6, math.sqrt(200 / train.width))
         settings: dict[str, object] = {
             **_SETTINGS,
             "seed": (self.scheme.seed * 1000 + number) % 2**31,
             "num_leaves": self.leaves,
             "extra_trees": is_random,
-            "max_bin": 63 if is_random else 255,
+            "max_bin": 63 if is_random else 127,
             "learning_rate": self.scheme.rate if is_random else self.scheme.rate / 2,
-            "feature_fraction": min(math.sqrt(_MOST_WHOLE / train.width), 1),
+            "feature_fraction": seen,
+            "feature_fraction_bynode": min(0.5 / seen, 1),
         }
         if train.arities.any():
             settings["categorical_feature"] = ",".join(map(str, np.flatnonzero(train.arities)))
