@@ -110,6 +110,14 @@ def test_mrmr_by_f_is_the_quotient():
     assert_same(ranking("mrmr:measure=f", data, 25), greedy(f, lambda j, chosen: f[j] / r[j, chosen].mean(), 25))
 
 
+@pytest.mark.parametrize("scale", [1, 1e-200, 1e200])
+def test_mrmr_by_f_is_the_same_with_and_without_its_shortcut(scale):
+    x = np.random.default_rng(1).normal(size=(8, 30))
+    columns, y, weights = {f"x{j}": column * scale for j, column in enumerate(x)}, list("abc") * 10, [1, 2] * 15
+    plain, with_labels = (examples(weights, **columns, same=[same] * 30, y=y) for same in (0.1, "p"))
+    assert_same(ranking("mrmr:measure=f", plain), ranking("mrmr:measure=f", with_labels))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_fcbf_keeps_the_predominant_attributes(seed):
     x, y, data = labelled(seed)

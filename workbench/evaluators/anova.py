@@ -49,7 +49,7 @@ def f_statistics(x: Floats, arities: Ints, data: Examples) -> Floats:
     return scores
 
 
-def _f(shared: Floats | float, first: Floats | int, second: int, rows: Floats | float) -> Floats:
+def f_from_shared(shared: Floats | float, first: Floats | int, second: int, rows: Floats | float) -> Floats:
     """From the sum of the squared canonical correlations between variables of `first` and `second` dimensions."""
     fewer, more = np.minimum(first, second), np.maximum(first, second)
     explained = ratio(np.where(shared > _ROUNDING, shared, 0), 1.0 * fewer * more, 0)
@@ -78,14 +78,14 @@ def _across_labels(x: Floats, labels: Ints, weights: Floats) -> Floats:
     weighted = deviations * cells
     sums, sizes = np.add.reduceat(weighted, starts, axis=1), np.add.reduceat(cells, starts, axis=1)
     between, total = ratio(sums**2, sizes, 0).sum(axis=1), np.einsum("jr,jr->j", weighted, deviations)
-    return _f(ratio(between, total, 0), np.maximum((sizes > 0).sum(axis=1) - 1, 0), 1, sizes.sum(axis=1))
+    return f_from_shared(ratio(between, total, 0), np.maximum((sizes > 0).sum(axis=1) - 1, 0), 1, sizes.sum(axis=1))
 
 
 def _between_numbers(x: Floats, y: Floats, weights: Floats) -> Floats:
     deviations, cells = _centred(x, weights)
     targets, _ = _centred(np.where(np.isnan(x), np.nan, y), weights)
     spreads = (deviations**2 @ weights) * (targets**2 @ weights)
-    return _f(ratio(((deviations * targets) @ weights) ** 2, spreads, 0), 1, 1, cells.sum(axis=1))
+    return f_from_shared(ratio(((deviations * targets) @ weights) ** 2, spreads, 0), 1, 1, cells.sum(axis=1))
 
 
 def _between_labels(first: Ints, second: Ints, weights: Floats) -> float:
@@ -93,4 +93,6 @@ def _between_labels(first: Ints, second: Ints, weights: Floats) -> float:
     down, across = np.bincount(first, weights), np.bincount(second, weights)
     pairs, pair_of = np.unique(first * np.intp(len(across)) + second, return_inverse=True)
     trace = (np.bincount(pair_of, weights) ** 2 / (down[pairs // len(across)] * across[pairs % len(across)])).sum() - 1
-    return float(_f(trace, int(np.count_nonzero(down)) - 1, int(np.count_nonzero(across)) - 1, weights.sum()))
+    return float(
+        f_from_shared(trace, int(np.count_nonzero(down)) - 1, int(np.count_nonzero(across)) - 1, weights.sum())
+    )

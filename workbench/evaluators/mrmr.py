@@ -14,6 +14,7 @@ from workbench.evaluators.base import Evaluator
 from workbench.evaluators.correlation import Pearson
 from workbench.evaluators.entropy import information
 from workbench.evaluators.information import Information
+from workbench.evaluators.plain_numbers import PlainNumbers
 from workbench.runtime.arguments import argument
 from workbench.runtime.threads import checkpoint
 from workbench.schemes.options import Accepts, option
@@ -100,12 +101,13 @@ class Mrmr(ForwardFilter):
             scores = bits.relevance - redundancy / count
 
     def _by_f(self, data: Examples) -> Picks:
-        relevance, pearson = Anova().scores(data), Pearson(data)
+        table = PlainNumbers.of(data) or Pearson(data)
+        relevance = table.f_statistics() if isinstance(table, PlainNumbers) else Anova().scores(data)
         scores, is_open, redundancy = relevance, relevance > 0, np.zeros(data.width)
         for count in range(1, int(is_open.sum()) + 1):
             best = _take_best(scores, is_open)
             yield best, float(scores[best])
-            redundancy += np.abs(pearson.with_predictor(best))
+            redundancy += np.abs(table.with_predictor(best))
             scores = relevance / np.maximum(redundancy / count, _LEAST_REDUNDANCY)
 
 
