@@ -47,7 +47,7 @@ def main(arguments: Sequence[str]) -> int:
         import_module("workbench.cli.completion")
     try:
         with streams.showing_progress(), as_flags():
-            return int(wb.main(list(arguments) or ["--help"], "wb", standalone_mode=False) or 0)
+            return int(wb.main(list(arguments) or ["--help"], "wb", standalone_mode=False, obj=arguments) or 0)
     except SystemExit as finished:  # shell completion, and help into a closed pipe
         return int(finished.code or 0)
     except click.UsageError as error:

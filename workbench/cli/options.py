@@ -39,6 +39,7 @@ class OnceEach(click.Command):
             return super().parse_args(ctx, args)
         from workbench.cli.config import read_config
 
+        ctx.meta["config"] = values["config"]
         words, ctx.default_map = read_config(values["config"], self.params, given)
         try:
             return super().parse_args(ctx, [*words, *args])
@@ -183,6 +184,7 @@ TEST = together(
         metavar="N",
         help="Rerun on N shuffles of the class, for a p-value.",
     ),
+    click.option("--learning-curve", is_flag=True, help="Also score after training on 10% to 75% of the rows."),
 )
 AS_WEKA = click.option("--as-weka", is_flag=True, help="Reproduce WEKA where wb corrects it; implies --plain-folds.")
 
@@ -201,6 +203,9 @@ JOBS = click.option(
     help="Threads; never changes a result.  [default: all usable cores]",
 )
 PLOT = click.option("--plot", metavar="FILE", help="Draw the result, as .png, .svg or .pdf.")
+FIGURE = click.option(
+    "--figure", "figures", metavar="NAME", multiple=True, help="Draw only this figure, such as roc; repeatable."
+)
 GATES = together(
     click.option(
         "--min",
@@ -251,7 +256,7 @@ def output(default: str = "text") -> Callable[[Command], Command]:
             "files",
             metavar="FILE",
             multiple=True,
-            help="Also write the report there, as .txt, .json, .csv, .md or .tex. Repeatable.",
+            help="Also write the report there, as .txt, .json, .csv, .md, .tex or .html. Repeatable.",
         ),
         click.option("--all", "whole", is_flag=True, help="Do not cut long tables."),
     )

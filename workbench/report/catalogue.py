@@ -30,7 +30,7 @@ class CatalogueReport(Report):
     """Every scheme in a line, or those of one name in full."""
 
     def __init__(self, name: str | None = None) -> None:
-        self.name = name
+        self.name, self.title = name, name or "Schemes"
         self.entries: Sequence[registry.Entry]
         if name is None:
             self.entries = registry.entries()

@@ -1,5 +1,6 @@
 """The reports of `wb classify` and `wb predict`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,16 +11,15 @@ from workbench.data.arrays import Floats, Ints
 from workbench.data.dataset import Attribute
 from workbench.data.stored import Listing
 from workbench.data.texts import plain_values
-from workbench.report import evaluation
+from workbench.report import answers, evaluation
 from workbench.report.choices import Choices, findings_blocks, findings_json
-from workbench.report.document import Block, Cell, Report, Table
-from workbench.runtime.errors import counted
+from workbench.report.document import Block, Cell, Plot, Report, Table
+from workbench.report.learning import learning_json, learning_tables
+from workbench.runtime.errors import counted, some_of
 from workbench.validation.evaluation import Evaluation
 from workbench.workflows.classify import Classification
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
-
     from workbench.analysis.curves import Curves
 
 
@@ -33,6 +33,7 @@ class ClassificationReport(Report):
     ) -> None:
         """The other arguments are what was asked of the model fitted on all rows."""
         self.result, self.warnings = result, result.warnings
+        self.title = answers.experiment_title(result.assessment.experiment)
         self.listings, self.out_of_bag, self.curves = listings, out_of_bag, curves
         self.findings = result.selected.findings if result.selected else None
         chosen = result.final.as_chosen(result.selected)
@@ -44,7 +45,7 @@ class ClassificationReport(Report):
             "data": evaluation.data_json(result.problem),
             "schemes": evaluation.schemes_json(result.pipeline),
         }
-        report |= evaluation.assessment_json(result.assessment) | self.choices.json()
+        report |= evaluation.assessment_json(result.assessment) | learning_json(result.assessment) | self.choices.json()
         extras = {
             "oob": self.out_of_bag and evaluation.evaluation_json(self.out_of_bag),
             "tuning": result.tuning and evaluation.tuning_json(result.tuning),
@@ -73,15 +74,22 @@ class ClassificationReport(Report):
         metric = assessment.experiment.metric
         blocks.append(evaluation.scores_table(evaluation.score_title(assessment), scores, metric))
         blocks += [*evaluation.permutation_lines(assessment), evaluation.summary_table(result.evaluation, metric)]
-        return blocks + evaluation.class_tables(result.evaluation) + evaluation.gates_tables(assessment)
+        blocks += [*evaluation.class_tables(result.evaluation), *learning_tables(assessment)]
+        return blocks + evaluation.gates_tables(assessment)
 
     def sheet(self) -> Table:
         return evaluation.evaluation_sheet(self.result.evaluation)
 
-    def draw(self, canvas: "Canvas") -> None:
-        from workbench.report.plots import draw_classification
+    def answer(self) -> list[str]:
+        return answers.assessment_sentences(self.result.assessment)
 
-        draw_classification(canvas, self.result, self.curves)
+    def plots(self) -> list[Plot]:
+        from workbench.report.plots.scores import assessment_plots, choice_plots, curve_plots
+
+        plots = assessment_plots(self.result.assessment)
+        if self.curves:
+            plots += curve_plots(self.curves, self.result.evaluation.target.name)
+        return plots + choice_plots(self.result.tuning, self.findings)
 
 
 class HeldOutReport(Report):
@@ -90,7 +98,7 @@ class HeldOutReport(Report):
     verbatim = True
 
     def __init__(self, result: Classification) -> None:
-        self.result = result
+        self.result, self.title = result, answers.experiment_title(result.assessment.experiment)
 
     def json(self) -> dict[str, Any]:
         table = self.sheet()
@@ -115,6 +123,14 @@ class PredictionReport(Report):
 
     def __init__(self, result: Predictions) -> None:
         self.result, self.warnings = result, result.warnings
+        self.title = f"Predictions of {result.target.name}"
+
+    def answer(self) -> list[str]:
+        sentences, labels = super().answer(), self.result.target.labels
+        if labels and len(self.result.outputs):
+            counts = Counter(self.result.decisions.tolist()).most_common()
+            sentences.append(f"Predicted: {some_of([f'{labels[label]!r} for {count:,}' for label, count in counts])}.")
+        return sentences
 
     def json(self) -> dict[str, Any]:
         result, labels = self.result, self.result.target.labels

@@ -4,16 +4,13 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench.report import evaluation
-from workbench.report.document import Block, Cell, Figure, Report, Table, amount, fixed, number
-from workbench.runtime.errors import counted
+from workbench.report.document import Block, Cell, Figure, Plot, Report, Table, amount, fixed, number
+from workbench.runtime.errors import counted, some_of
 from workbench.validation.metrics import Metric
 from workbench.workflows.compare.results import Comparison, Result, Scoreboard
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
 
 _MARKS = {"better": "+", "worse": "-", None: "?"}
 _PARTS = ("evaluator", "search", "classifier")
@@ -38,6 +35,8 @@ class ComparisonReport(Report):
         self.result, self.warnings = result, result.warnings
         # Where data sets have different default classifiers, a pipeline has several names.
         self.names = ["/".join(dict.fromkeys(map(_name, column))) for column in zip(*result.table, strict=True)]
+        data = some_of([row[0].data for row in result.table], 3)
+        self.title = f"{counted(len(self.names), 'pipeline')} on {data}, by {result.resampling}"
 
     def json(self) -> dict[str, Any]:
         result, boards = self.result, self.result.scoreboards
@@ -75,10 +74,41 @@ class ComparisonReport(Report):
         header = list(dict.fromkeys(key for row in rows for key in row))
         return Table("", header, [[row.get(key) for key in header] for row in rows])
 
-    def draw(self, canvas: "Canvas") -> None:
-        from workbench.report.plots import draw_comparison
+    def answer(self) -> list[str]:
+        result = self.result
+        sentences = [self._leader(board) for board in result.scoreboards]
+        if failed := sum(bool(each.error) for row in result.table for each in row):
+            sentences.append(f"{failed:,} of {counted(len(result.table) * len(self.names), 'result')} failed.")
+        return [each for each in sentences if each]
 
-        draw_comparison(canvas, self.result, self.names)
+    def plots(self) -> list[Plot]:
+        from workbench.report.plots.comparison import comparison_plots
+
+        boards, alpha = self.result.scoreboards, self.result.alpha
+        return [plot for each in boards for plot in comparison_plots(each, self.names, _metric_title(each), alpha)]
+
+    def _leader(self, board: Scoreboard) -> str:
+        first, baseline = board.order[0], self.result.baseline
+        standing, metric = board.standings[first], _metric_title(board)
+        if math.isnan(standing.mean_rank):
+            return ""
+        equals = [self.names[i] for i, each in enumerate(board.standings) if each.mean_rank == standing.mean_rank]
+        if len(board.table) == 1:
+            best = board.table[0][first]
+            said = (
+                f"The best {metric} is {evaluation.figure(str(best.metric), best.mean).text}, by {some_of(equals, 3)}."
+            )
+            if first == baseline or best.verdict is None:
+                return said
+            verdict = "is significantly better than" if best.verdict == "better" else "cannot be told from"
+            return f"{said} That {verdict} the baseline, {self.names[baseline]}."
+        said = f"By {metric}, the best mean rank is {standing.mean_rank:.2f}, of {some_of(equals, 3)}."
+        if first != baseline:
+            record = (
+                f"wins on {counted(standing.wins, 'data set')}, ties on {standing.ties} and loses on {standing.losses}"
+            )
+            said += f" Against the baseline, {self.names[baseline]}, {self.names[first]} {record}."
+        return f"{said} {self._friedman(board)}".strip()
 
     @property
     def _selects(self) -> bool:

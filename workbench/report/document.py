@@ -2,16 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import UsageError
 from workbench.runtime.notices import Note, Notice
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
+    from matplotlib.figure import FigureBase as Canvas
 
     from workbench.data.stored import Listing
 
@@ -81,7 +80,36 @@ class Table:
 Block = str | Table
 
 
+@dataclass(frozen=True)
+class Plot:
+    """A figure, which is drawn only if a format shows it."""
+
+    name: str
+    """As `--figure` spells it."""
+    title: str
+    draw: "Callable[[Canvas], None]"
+    width: float = 5.0
+    """In inches."""
+    height: float = 4.6
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it takes a page's whole width."""
+        return self.width > 6
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What reproduces a report."""
+
+    command: str
+    checksums: dict[str, str]
+    """Of each file that was read."""
+
+
 class Report(ABC):
+    title = "wb"
+    """Names the data and the whole pipeline, above a page or a picture."""
     warnings: Sequence[Notice] = ()
     verbatim = False
     """Whether its CSV keeps line breaks and other control characters, so that its rows still join the data's."""
@@ -104,8 +132,12 @@ class Report(ABC):
         """The one table that CSV holds."""
         return next(block for block in self.blocks() if isinstance(block, Table))
 
-    def draw(self, canvas: "Canvas") -> None:
-        raise UsageError("This command has no plot.")
+    def answer(self) -> list[str]:
+        """What was found, in the few sentences that open a page."""
+        return [block for block in self.blocks()[:1] if isinstance(block, str)]
+
+    def plots(self) -> list[Plot]:
+        return []
 
 
 def number(value: float, digits: int = 4) -> str:

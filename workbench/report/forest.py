@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench.analysis.proximity import Proximity
 from workbench.data.texts import number_text, number_texts
-from workbench.report import evaluation
-from workbench.report.document import Block, Report, Table, bars
+from workbench.report import answers, evaluation
+from workbench.report.document import Block, Plot, Report, Table, bars
 from workbench.report.render.csv import text_cell
+from workbench.runtime.errors import some_of
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import blocks
+from workbench.validation.metrics import Metric
 from workbench.workflows.forest import ForestAnalysis
 from workbench.workflows.resampling import fold_rules
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
 
 
 class ForestReport(Report):
     def __init__(self, result: ForestAnalysis, proximity: Proximity | None = None) -> None:
         self.result, self.proximity, self.warnings = result, proximity, result.warnings
+        self.title = f"{result.problem.name}: {result.scheme}"
 
     def json(self) -> dict[str, Any]:
         return {
@@ -61,12 +61,25 @@ class ForestReport(Report):
         if any(each.rebuilt is not None for each in importance):
             header.append("rebuilt")
         title = "Importance" if label is None else f"Importance for the rows of {label}"
-        return Table(title, header, [row[: len(header)] for row in rows], note)
+        return Table(title, header, [row[: len(header)] for row in rows], note, paper_rows=40)
 
-    def draw(self, canvas: "Canvas") -> None:
-        from workbench.report.plots import draw_forest
+    def answer(self) -> list[str]:
+        result, problem = self.result, self.result.problem
+        method = "out of bag" if problem.examples.times is None else "forward in time"
+        score = answers.score_words(result.oob, Metric.parse(None, result.oob.target))
+        sentences = [f"Predicting {result.oob.target.name!r} {method}, {score}."]
+        sentences += answers.cautions(problem, bool(problem.honest_commands), result.without_suspects)
+        if leading := [repr(each.name) for each in result.importance[:3] if each.permutation > 0]:
+            sentences.append(f"The forest relies most on {some_of(leading)}.")
+        return sentences
 
-        draw_forest(canvas, self.result, self.proximity)
+    def plots(self) -> list[Plot]:
+        from workbench.report.plots.forests import importance_plot, proximity_plot
+
+        plots = [importance_plot(self.result)]
+        if self.proximity:
+            plots.append(proximity_plot(self.result, self.proximity))
+        return plots
 
 
 def proximity_csv(proximity: Proximity, nearest: int | None) -> Iterator[str]:

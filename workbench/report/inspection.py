@@ -18,6 +18,7 @@ from workbench.workflows.inspect import BINS, ColumnSummary, Inspection
 class InspectionReport(Report):
     def __init__(self, result: Inspection) -> None:
         self.result, self.data, self.warnings = result, result.problem.data, result.warnings
+        self.title = f"What {result.problem.name} holds"
 
     def json(self) -> dict[str, Any]:
         result, problem = self.result, self.result.problem
@@ -77,6 +78,15 @@ class InspectionReport(Report):
             )
         return blocks
 
+    def answer(self) -> list[str]:
+        columns = self.result.columns
+        sentences = super().answer()
+        if gappy := sum(each.missing > 0 for each in columns):
+            sentences.append(f"Values are missing in {counted(gappy, 'column')}.")
+        if left_out := [repr(each.attribute.name) for each in columns if each.left_out]:
+            sentences.append(f"Left out of the predictors: {some_of(left_out)}.")
+        return sentences
+
     def sheet(self) -> Table:
         keys = ("index", "name", "type", "missing", "distinct", "min", "max", "mean", "left_out")
         return Table(
@@ -112,6 +122,7 @@ class InspectionReport(Report):
 class ConversionReport(Report):
     def __init__(self, data: Dataset, path: str) -> None:
         self.data, self.path, self.warnings = data, path, data.notices
+        self.title = f"{data.name} as {path}"
 
     def json(self) -> dict[str, Any]:
         return {"schemes": {}, "written": self.path, "rows": len(self.data), "columns": len(self.data.attributes)}

@@ -11,7 +11,7 @@ from workbench.runtime.errors import counted, some_of
 
 class ModelReport(Report):
     def __init__(self, path: str, model: Predictor) -> None:
-        self.path, self.model = path, model
+        self.path, self.model, self.title = path, model, f"{path}: {model.title}"
         used = model.model.uses(len(model.attributes))
         self.needed = [each for each, is_used in zip(model.attributes, used, strict=True) if is_used]
 

@@ -1,21 +1,20 @@
 """The report of `wb outliers`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench.files.tables import row_names
 from workbench.report import evaluation
-from workbench.report.document import Bar, Block, Cell, Figure, Report, Table, fixed
+from workbench.report.document import Bar, Block, Cell, Figure, Plot, Report, Table, fixed
+from workbench.runtime.errors import counted, some_of
 from workbench.workflows.outliers import Outliers
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
 
 
 class OutliersReport(Report):
     def __init__(self, result: Outliers) -> None:
         self.result, self.warnings = result, result.warnings
         problem = result.problem
+        self.title = f"{problem.name}: isolation forest"
         self.id_name = problem.name_of(problem.id)
         self.ids = row_names(problem.data, problem.id)[1] if self.id_name else []
 
@@ -75,13 +74,25 @@ class OutliersReport(Report):
             (*self._heading(), "score", "", "isolated by"),
             rows,
             "Ordinary rows score about 0.5 or less.",
-            most,
+            most_rows=most,
+            paper_rows=max(most, 25),
         )
 
-    def draw(self, canvas: "Canvas") -> None:
-        from workbench.report.plots import draw_outliers
+    def answer(self) -> list[str]:
+        result, oddest = self.result, self.result.scores[0]
+        name = f" ({self.ids[oddest.row - 1]})" if self.id_name else ""
+        sentences = [
+            f"The oddest of {counted(len(result.all_scores), 'row')} is row {oddest.row}{name}, with a score of "
+            f"{oddest.score:.2f}. Ordinary rows score about 0.5 or less."
+        ]
+        if cells := [f"{each.name!r} in row {each.row}" for each in result.extreme_values]:
+            sentences.append(f"Far outside its column: {some_of(cells)}.")
+        return sentences
 
-        draw_outliers(canvas, self.result)
+    def plots(self) -> list[Plot]:
+        from workbench.report.plots.forests import outlier_plots
+
+        return outlier_plots(self.result)
 
     def _heading(self) -> list[str]:
         return ["row", self.id_name] if self.id_name else ["row"]

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from workbench.numerics.transforms import Kept
-from workbench.report import evaluation
+from workbench.report import answers, evaluation
 from workbench.report.choices import Choices, findings_blocks, findings_json
-from workbench.report.document import Block, Cell, Report, Table, bars, number, percent, text_of
+from workbench.report.document import Block, Cell, Plot, Report, Table, bars, number, percent, text_of
+from workbench.report.learning import learning_json, learning_tables
 from workbench.runtime.errors import counted, some_of
 from workbench.steps.selection import SearchResult
 from workbench.validation.intervals import Interval
@@ -18,8 +19,6 @@ from workbench.workflows.assessment import Assessment
 from workbench.workflows.select import Column, Selection
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
-
     from workbench.evaluators.pca import Projection
 
 
@@ -29,6 +28,11 @@ class SelectionReport(Report):
         self.choices = Choices("select", result.experiment, result.chosen, result.assessment)
         transform = result.found.transform
         self.projection = None if isinstance(transform, Kept) else cast("Projection", transform)
+        if result.assessment:
+            self.title = answers.experiment_title(result.experiment)
+        else:
+            steps = "".join(f"{step}, then " for step in result.pipeline.steps or ())
+            self.title = f"{result.problem.name}: {steps}{evaluation.selector_text(result.pipeline)}"
 
     def json(self) -> dict[str, Any]:
         result, found, assessment = self.result, self.result.found.search, self.result.assessment
@@ -63,7 +67,7 @@ class SelectionReport(Report):
                 "components": [{"eigenvalue": value, "share": share, "loadings": axis} for value, share, axis in parts],
             }
         if assessment:
-            report |= evaluation.assessment_json(assessment)
+            report |= evaluation.assessment_json(assessment) | learning_json(assessment)
             report["selecting"] = _effect(assessment)
             report["stability_index"] = assessment.stability_index
             report["stability"] = [column._asdict() | {"share": share} for column, share in result.stability]
@@ -89,6 +93,7 @@ class SelectionReport(Report):
             blocks += [
                 self._scores(assessment),
                 *evaluation.permutation_lines(assessment),
+                *learning_tables(assessment),
                 *evaluation.gates_tables(assessment),
             ]
         if self.written:
@@ -101,10 +106,24 @@ class SelectionReport(Report):
     def sheet(self) -> Table:
         return self._components(self.projection) if self.projection else self._attributes()
 
-    def draw(self, canvas: "Canvas") -> None:
-        from workbench.report.plots import draw_selection
+    def answer(self) -> list[str]:
+        result, assessment = self.result, self.result.assessment
+        if self.projection:
+            sentences = [f"{self.sheet().title}, with {percent(self.projection.shares.sum(), 0).text} of the variance."]
+        else:
+            names = some_of([repr(each.name) for each in result.selected], 10)
+            sentences = [f"{self._count()}: {names}." if names else f"{self._count()}."]
+        if assessment:
+            sentences += [*answers.assessment_sentences(assessment), _worth(assessment)]
+        return [each for each in sentences if each]
 
-        draw_selection(canvas, self.result, self.projection)
+    def plots(self) -> list[Plot]:
+        from workbench.report.plots.selection import selection_plots
+
+        return selection_plots(self.result, self.projection)
+
+    def _count(self) -> str:
+        return f"Selected {len(self.result.selected):,} of {counted(len(self.result.candidates), 'attribute')}"
 
     def _attributes(self) -> Table:
         result, ranking, found = self.result, self.result.ranking, self.result.found.search
@@ -138,8 +157,8 @@ class SelectionReport(Report):
         if found and (joined := len(selected) - int(found.best.subset.sum())) > 0:
             note += f" Then {joined:,} more joined as locally predictive."
         header, cells = zip(*columns, strict=True)
-        title = f"Selected {len(selected):,} of {counted(len(result.candidates), 'attribute')}"
-        return Table(title, header, list(zip(*cells, strict=True)), note, most_rows=25 if ranking else 40)
+        on_paper = max(len(selected), 20)  # the selected come first
+        return Table(self._count(), header, list(zip(*cells, strict=True)), note, 25 if ranking else 40, on_paper)
 
     def _remarks(self) -> dict[str, list[str | float]]:
         """The method's own columns, in the order of the ranking."""
@@ -181,7 +200,7 @@ class SelectionReport(Report):
             evaluation.baseline_name(outcome): assessment.baseline,
         }
         table = evaluation.scores_table(evaluation.score_title(assessment), scores, assessment.experiment.metric)
-        return replace(table, note=" ".join(filter(None, [_verdict(assessment), _stability(assessment)])))
+        return replace(table, note=_worth(assessment))
 
     def _members(self, subset: Any) -> list[Column]:
         return [self.result.candidates[each] for each in np.flatnonzero(subset)]
@@ -194,6 +213,10 @@ def _effect(assessment: Assessment) -> str | None:
     if gain.low > 0:
         return "helped"
     return "hurt" if gain.high < 0 else "no difference"
+
+
+def _worth(assessment: Assessment) -> str:
+    return " ".join(filter(None, [_verdict(assessment), _stability(assessment)]))
 
 
 def _verdict(assessment: Assessment) -> str:

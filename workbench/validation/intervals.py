@@ -18,6 +18,7 @@ from workbench.validation.metrics import Metric
 _CROSS_VALIDATION = 1.8
 _STRETCHES = 10
 _JACKKNIFE_BLOCKS = 30
+_BAND_DRAWS = 100
 _SIGNED = ("kappa", "mcc", "correlation")
 
 
@@ -56,6 +57,36 @@ def gain_interval(ours: Evaluation, theirs: Evaluation, metric: Metric) -> Inter
         return Interval(math.nan, math.nan)
     margin = _reach(ours, len(influences)) * _standard_error(influences)
     return Interval(gain - margin, gain + margin)
+
+
+def roc_band(found: Evaluation, label: int) -> tuple[Floats, Floats, Floats]:
+    """False positive rates, and at each the low and the high end of an interval for the true positive rate.
+
+    The errors come from drawing the units again with replacement, which keeps a group's rows together.
+    """
+    rates, first = np.linspace(0, 1, 201), _first_repeat(found)
+    true, false = found.curve(label)
+    heights = _heights(true, false, rates)
+    order = np.argsort(-first.ranking_scores[:, label], kind="stable")
+    falls = np.append(np.diff(first.ranking_scores[order, label]) != 0, True)
+    units, weights, is_positive = _units_of(first)[order], first.weights[order], first.classes[order] == label
+    count, random, draws = int(units.max()) + 1, np.random.default_rng(1), []
+    for _ in range(_BAND_DRAWS):
+        drawn = weights * np.bincount(random.integers(count, size=count), minlength=count)[units]
+        true, false = np.cumsum(drawn * is_positive)[falls], np.cumsum(drawn * ~is_positive)[falls]
+        if true[-1] and false[-1]:
+            draws.append(_heights(true, false, rates))
+    if count < 2 or len(draws) < 2:
+        return rates, np.zeros(len(rates)), np.ones(len(rates))
+    reach, trials = _reach(first, count), int(is_positive.sum())
+    ends = [_wilson(*each, reach, trials) for each in zip(heights, np.std(draws, axis=0, ddof=1), strict=True)]
+    low, high = np.array(ends).T
+    # The true curve never falls, so neither need its bounds.
+    return rates, np.minimum.accumulate(low[::-1])[::-1], np.maximum.accumulate(high)
+
+
+def _heights(true: Floats, false: Floats, rates: Floats) -> Floats:
+    return np.asarray(np.interp(rates, np.append(0, false / false[-1]), np.append(0, true / true[-1])))
 
 
 def _first_repeat(found: Evaluation) -> Evaluation:

@@ -1,6 +1,7 @@
 """An experiment's score, and the scores that it should be read against."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from workbench.classifiers.base import Classifier
 from workbench.classifiers.zeror import ZeroR
 from workbench.compose.pipeline import Pipeline
 from workbench.data.arrays import ints
+from workbench.data.classes import positive_class
 from workbench.problem.problem import Problem
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
@@ -22,6 +24,9 @@ from workbench.validation.permutation import PermutationTest, permutation_test
 from workbench.validation.stability import stability_index
 from workbench.workflows.experiment import Experiment
 from workbench.workflows.gates import Gate
+
+if TYPE_CHECKING:
+    from workbench.analysis.learning import LearningPoint
 
 _FEWEST_MISSED = 5  # rows of a class; with fewer, missing most of them says little
 
@@ -39,6 +44,13 @@ class Assessment:
     """If a guard changed the folds: on those that WEKA would use."""
     without_suspects: Evaluation | None = field(repr=False)
     permutation: PermutationTest | None
+    learning_curve: "list[LearningPoint]" = field(default_factory=list, repr=False)
+    """If asked for. Its last point is the `evaluation`."""
+
+    @property
+    def positive(self) -> int | None:
+        """The position of the class that plots speak of."""
+        return positive_class(self.experiment.problem.learnable, self.experiment.pipeline.positive)
 
     @cached
     def intervals(self) -> dict[str, Interval]:
@@ -113,7 +125,20 @@ def assess(experiment: Experiment, scheme: Classifier, unselected: Classifier | 
         score = metric.of(evaluation)
         permutation = permutation_test(experiment.scheme, problem.examples, splitter, metric, score, count, seed)
     all_attributes = others[0] if others else None
-    return Assessment(experiment, evaluation, baseline, all_attributes, plain_folds, without_suspects, permutation)
+    curve = _learning_curve(experiment, evaluation) if experiment.has_learning_curve else []
+    return Assessment(
+        experiment, evaluation, baseline, all_attributes, plain_folds, without_suspects, permutation, curve
+    )
+
+
+def _learning_curve(experiment: Experiment, on_all_rows: Evaluation) -> "list[LearningPoint]":
+    from workbench.analysis.learning import LearningPoint, smaller_evaluations
+
+    assert experiment.splitter
+    data, seed = experiment.problem.examples, experiment.resampling.seed
+    smaller = smaller_evaluations(experiment.scheme, data, experiment.splitter, seed, not experiment.as_weka)
+    points = [LearningPoint.of(each, experiment.metric) for each in (*smaller, on_all_rows)]
+    return list({each.rows: each for each in points}.values())  # with few rows or groups, two shares can be alike
 
 
 def _is_remedy(scheme: Scheme) -> bool:

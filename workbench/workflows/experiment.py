@@ -43,6 +43,7 @@ class ExperimentOptions(DataOptions, total=False):
     split: float | None
     test: "Data | None"
     permutations: int
+    learning_curve: bool
     as_weka: bool
     minima: Sequence[str]
     maxima: Sequence[str]
@@ -65,6 +66,7 @@ class Experiment:
     test_file: "TestFile | None" = None
     gates: tuple[Gate, ...] = ()
     notices: tuple[Notice, ...] = ()
+    has_learning_curve: bool = False
 
     @property
     def is_optimistic(self) -> bool:
@@ -132,6 +134,7 @@ def plan(
     split: float | None = None,
     test: "Data | None" = None,
     permutations: int = 0,
+    learning_curve: bool = False,
     as_weka: bool = False,
     minima: Sequence[str] = (),
     maxima: Sequence[str] = (),
@@ -142,6 +145,7 @@ def plan(
     """`schemes` are a pipeline's evaluator, search and classifier. `fallback` gives a classifier that is None."""
     needs_score = {"tune": tune, "test": test is not None, "split": split, "minima": minima, "maxima": maxima}
     needs_score |= {"baseline": baseline, "permutations": permutations, "cost": cost, "cutoff": cutoff is not None}
+    needs_score["learning_curve"] = learning_curve
     for keyword, is_given in needs_score.items():
         if is_given and not is_scored:
             raise UsageError(
@@ -177,7 +181,7 @@ def plan(
     if earlier:
         gates += earlier.gates(listed(drops), experiment.metric, experiment.setup, problem, positive)
         notices += earlier.doubts(len(problem.data))
-    return replace(experiment, gates=tuple(gates), notices=notices)
+    return replace(experiment, gates=tuple(gates), notices=notices, has_learning_curve=learning_curve)
 
 
 def listed(given: Any) -> Sequence[Any]:

@@ -64,7 +64,7 @@ def command(
         write_text(predictions, [render(HeldOutReport(result), held_out_format)])
     listings = result.model.describe() if show_model else None
     out_of_bag = result.out_of_bag if result.final.classifier.name == "bagging" else None
-    output.emit(ClassificationReport(result, listings, out_of_bag, result.curves() if output.plot else None))
+    output.emit(ClassificationReport(result, listings, out_of_bag, result.curves() if output.draws else None))
     status = gate_status(result.assessment)
     if save and status:
         streams.say(f"The model was not saved, and {save} is as it was.")

@@ -3,10 +3,10 @@
 from importlib import import_module
 from pathlib import Path
 
-from workbench.report.document import Report
+from workbench.report.document import Origin, Report
 from workbench.runtime.errors import UsageError
 
-EXTENSIONS = {".txt": "text", ".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+EXTENSIONS = {".txt": "text", ".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".html": "html"}
 FORMATS = tuple(EXTENSIONS.values())
 
 
@@ -16,8 +16,8 @@ def format_of(path: str) -> str:
     return EXTENSIONS[extension]
 
 
-def render(report: Report, format: str, whole: bool = False) -> str:
-    """As for a file. Only LaTeX ever cuts a table, and not if `whole`."""
-    module = import_module(f"workbench.report.render.{format}")
-    rendered: str = module.render(report, whole) if format == "latex" else module.render(report)
+def render(report: Report, format: str, whole: bool = False, origin: Origin | None = None) -> str:
+    """As for a file. Only LaTeX and HTML ever cut a table, and not if `whole`."""
+    settings = {"latex": (whole,), "html": (whole, origin)}.get(format, ())
+    rendered: str = import_module(f"workbench.report.render.{format}").render(report, *settings)
     return rendered
