@@ -51,6 +51,7 @@ experiments: $(READY)
 
 bench: $(READY) .venv-peers/installed
 	.venv/bin/python benchmarks/race.py $(ARGS)
+	.venv/bin/python benchmarks/learners.py
 
 bench-scaling: $(READY)
 	.venv/bin/python benchmarks/scaling.py $(ARGS)

@@ -1,4 +1,5 @@
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -35,7 +36,7 @@ def test_the_stored_trees_give_the_loss_that_lightgbm_computes(classes, member):
     train, test = data.take(slice(300)), data.take(slice(300, None))
     growth = _Growth(Boost(), data)
     grown = growth.start(member, train, test)
-    grown.grow(30)
+    grown.booster.grow(30)
     model = growth.model([grown.trees(30)])
     predicted = model.predict(test)
     if classes:
@@ -112,3 +113,11 @@ def test_damaged_trees_are_refused(name, value):
     getattr(trees, name)[0] = value
     with pytest.raises(workbench.DataError):
         trees.verify(data.arities, 1)
+
+
+def test_lightgbm_prints_nothing_from_a_thread_that_is_new_to_it(capfd):
+    data = examples(x=[0, 1] * 5, y=list("ab") * 5)  # too little for a full tree, which LightGBM warns of
+    member = _Growth(Boost(), data).start(1, data, None)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(member.booster.grow, 3).result()
+    assert capfd.readouterr().out == ""

@@ -12,7 +12,7 @@ from workbench.classifiers.zeror import ZeroR
 from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude
 from workbench.data.examples import Examples
 from workbench.runtime.memory import require_memory
-from workbench.runtime.threads import checkpoint, parallel_map
+from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import prior
 from workbench.validation.splitters import ForwardInTime, fitting_folds, inner_splitter
@@ -73,7 +73,7 @@ class Boost(Classifier):
         by_fold: list[Model] = [growth.model([each]) for each in trees]
         if isinstance(splitter, ForwardInTime):  # no fold has learnt from the latest rows, which matter most
             members = parallel_map(lambda number: growth.start(number, data, None), range(2))
-            parallel_map(lambda member: member.grow(rounds), members)
+            parallel_map(lambda member: member.booster.grow(rounds), members)
             trees = [member.trees(rounds) for member in members]
         return growth.model(trees), by_fold
 
@@ -152,11 +152,6 @@ class _Member:
     has_gaps: Mask
     leaves: int
 
-    def grow(self, rounds: int) -> None:
-        for _ in range(rounds):
-            checkpoint()
-            self.booster.grow()
-
     def trees(self, rounds: int) -> BoostedTrees:
         likely_size = 100_000 + rounds * len(self.offsets) * (400 + 150 * min(self.leaves, 127))
         text = self.booster.text(rounds, likely_size) if rounds else ""
@@ -168,7 +163,7 @@ def _grow_until_no_gain(members: list[_Member], most: int) -> int:
 
     def loss_after(rounds: int) -> float:
         def of(member: _Member) -> float:
-            member.grow(rounds)
+            member.booster.grow(rounds)
             return member.booster.loss()
 
         return sum(parallel_map(of, members))

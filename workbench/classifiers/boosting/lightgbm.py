@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from workbench.data.arrays import Floats
 from workbench.runtime.errors import UsageError
+from workbench.runtime.threads import checkpoint
 
 _TYPE_CODES = {"float32": 0, "float64": 1}
 # One thread each, since wb's threads run several boosters at once. Left alone, LightGBM would time two layouts of the
@@ -65,9 +66,13 @@ class Booster:
         if held_out:
             _call("BoosterAddValidData", self.handle, held_out.handle)
 
-    def grow(self) -> None:
-        """One round: a tree for each output, unless none of them finds a test."""
-        _call("BoosterUpdateOneIter", self.handle, byref(c_int()))
+    def grow(self, rounds: int) -> None:
+        """A round adds a tree for each output, unless none of them finds a test."""
+        # Each thread has its own verbosity, and would print warnings into the report. Any call with settings sets it.
+        _call("GetSampleCount", 1, _spelt({}), byref(c_int()))
+        for _ in range(rounds):
+            checkpoint()
+            _call("BoosterUpdateOneIter", self.handle, byref(c_int()))
 
     def loss(self) -> float:
         """The objective's mean over the held-out rows."""
