@@ -2,8 +2,8 @@
 
 import compileall
 import os
-import platform
 import shutil
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -12,6 +12,7 @@ from setuptools.command.build_ext import build_ext
 
 # No fused multiply-add and no fast-math: ties must fall the same way on every CPU.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
+MSVC_FLAGS = ["/O2", "/fp:precise"]
 CHECKED = bool(os.environ.get("WB_BOUNDS_CHECKS"))
 # Bounds checks do not see raw pointers; the sanitizers do. The first fault ends the process.
 SANITIZED = bool(os.environ.get("WB_SANITIZE"))
@@ -31,10 +32,12 @@ DIRECTIVES = {
 }
 # Kernels that gain from wide vectors are built once more for each level; the package picks one on import.
 VECTORISED = {"bayes", "cfs", "criterion", "entropy", "neighbours", "sorting", "svm"}
-LEVELS = {
-    "x86_v3": ["-march=x86-64-v3"],
-    "x86_v4": ["-march=x86-64-v4", "-mprefer-vector-width=512"],
-}
+# By feature, since GCC knows -march=x86-64-v3 only from version 11. kernels/cpu.pxd checks for each of them.
+V3 = ["-mavx2", "-mbmi", "-mbmi2", "-mcx16", "-mf16c", "-mfma", "-mlzcnt", "-mmovbe", "-mpopcnt", "-msahf", "-mxsave"]
+V4 = [*V3, "-mavx512f", "-mavx512bw", "-mavx512cd", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
+# A universal build for macOS is also compiled for ARM. Windows, as win-amd64, has only the baseline.
+IS_X86_64 = sysconfig.get_platform().endswith("x86_64") and "arm64" not in os.environ.get("ARCHFLAGS", "")
+LEVELS = {"x86_v3": V3, "x86_v4": V4} if IS_X86_64 else {}
 
 
 def extension(name: str, source: Path | str, flags: list[str]) -> Extension:
@@ -42,6 +45,8 @@ def extension(name: str, source: Path | str, flags: list[str]) -> Extension:
 
 
 def kernels() -> list[Extension]:
+    if os.environ.get("WB_NO_KERNELS"):  # the Makefile installs first, and then compiles once, in place
+        return []
     plain = [
         extension(".".join(path.with_suffix("").parts), path, FLAGS)
         for path in sorted(Path("workbench/kernels").rglob("[!_]*.py"))
@@ -54,10 +59,9 @@ def kernels() -> list[Extension]:
         shared_utility_qualified_name=SHARED,
         quiet=True,
     )
-    if platform.machine() != "x86_64":
-        return built
     vectorised = [kernel for kernel in built if kernel.name.rpartition(".")[2] in VECTORISED]
-    return built + [at_level(kernel, level) for kernel in vectorised for level in LEVELS]
+    built += [at_level(kernel, level) for kernel in vectorised for level in LEVELS]
+    return sorted(built, key=lambda kernel: -Path(kernel.sources[0]).stat().st_size)  # so that no core ends up waiting
 
 
 def at_level(kernel: Extension, level: str) -> Extension:
@@ -67,7 +71,14 @@ def at_level(kernel: Extension, level: str) -> Extension:
     return extension(f"{package}.{level}.{name}", copy, FLAGS + LEVELS[level])
 
 
-class BuildInPlace(build_ext):
+class BuildKernels(build_ext):
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type == "msvc":
+            self.compiler.initialize()  # before several threads each try to
+            for kernel in self.extensions:
+                kernel.extra_compile_args = MSVC_FLAGS
+        super().build_extensions()
+
     def run(self) -> None:
         super().run()
         if self.inplace:  # as pip does for a wheel; where Python may not write bytecode, every run would compile again
@@ -79,6 +90,6 @@ setup(
     package_dir={"workbench": "workbench", "workbench.datasets": "datasets"},
     package_data={"workbench": ["py.typed"], "workbench.datasets": ["*.arff", "*.csv", "README.md"]},
     ext_modules=kernels(),
-    cmdclass={"build_ext": BuildInPlace},
+    cmdclass={"build_ext": BuildKernels},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )
