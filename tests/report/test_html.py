@@ -14,6 +14,7 @@ import pytest
 from helpers import table, wb
 
 import workbench
+from workbench.report.results import report_of
 
 MARKUP = ["<script>document.title=1</script>", "<img src=x>", '"><b>bold', "a &amp; b", "</td></table>", "<!--"]
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
@@ -107,7 +108,7 @@ def test_a_score_that_is_no_better_than_guessing_says_so_even_without_matplotlib
 
 
 PROBE = """<script>addEventListener("load", () => {
-  const table = document.querySelector("table"), buttons = table.querySelectorAll("button");
+  const table = document.querySelector("table"), buttons = table.querySelectorAll("[role=button]");
   const column = i => [...table.tBodies[0].rows].map(row => row.cells[i].textContent);
   const seen = { title: document.title, drawn: [...document.images].map(each => each.naturalWidth > 0) };
   seen.names = column(1);
@@ -135,3 +136,8 @@ def test_in_a_browser_figures_show_and_tables_sort(tmp_path):
     assert seen["title"].startswith("data")
     assert (seen["drawn"], sorted(seen["names"])) == ([True], sorted(names))
     assert seen["clicks"] == [sorted(ranked), sorted(ranked, reverse=True), ranked]
+
+
+def test_a_roc_area_is_held_against_chance_and_not_against_the_pooled_baseline():
+    said = report_of(workbench.classify("sample:labor", "zeror", metric="auc")).answer()[0]
+    assert said.endswith("That cannot be told from chance (0.5).")

@@ -65,18 +65,17 @@ def _score(found: Evaluation, metric: Metric) -> str:
 
 
 def _against_baseline(assessment: Assessment) -> str:
-    baseline, metric = assessment.baseline, assessment.experiment.metric
-    gain = gain_interval(assessment.evaluation, baseline, metric)
-    other = f"always predicting the {baseline_name(baseline)}"
-    if math.isnan(gain.low):
-        return f"By {other}, it is {_score(baseline, metric)}."
-    if gain.low > 0:
-        verdict = "is better than"
-    elif gain.high < 0:
-        verdict = "is worse than"
+    found, baseline, metric = assessment.evaluation, assessment.baseline, assessment.experiment.metric
+    if metric.name in ("auc", "roc_area"):  # pooled over folds, the baseline's own area falls below chance
+        other, (low, high) = "chance (0.5)", (end - 0.5 for end in interval(found, metric))
     else:
-        verdict = "cannot be told from"
-    return f"That {verdict} {other} ({_score(baseline, metric)})."
+        other = f"always predicting the {baseline_name(baseline)} ({_score(baseline, metric)})"
+        low, high = gain_interval(found, baseline, metric)
+    if math.isnan(low):
+        return f"Hold that against {other}."
+    if low > 0:
+        return f"That is better than {other}."
+    return f"That is worse than {other}." if high < 0 else f"That cannot be told from {other}."
 
 
 def _on_class(found: Evaluation, label: int) -> str:

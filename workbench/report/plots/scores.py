@@ -162,7 +162,10 @@ def _confusion(found: Evaluation) -> Plot:
         if len(labels) > _MOST_LABELLED_CLASSES:
             return
         size = 9 if len(labels) <= 10 else 6
-        axes.set_xticks(range(len(labels)), labels, rotation=45, ha="right", rotation_mode="anchor", fontsize=size)
+        axes.set_xticks(range(len(labels)), labels, fontsize=size)
+        if len(labels) * max(map(len, labels)) > 32:  # they would not fit side by side
+            for label in axes.get_xticklabels():
+                label.set(rotation=45, ha="right", rotation_mode="anchor")
         axes.set_yticks(range(len(labels)), labels, fontsize=size)
         for actual, predicted in np.argwhere(counts > 0).tolist():
             colour = "white" if shares[actual, predicted] > 0.5 else "black"

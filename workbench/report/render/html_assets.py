@@ -23,18 +23,18 @@ pre, code { font: .88em/1.4 ui-monospace, "DejaVu Sans Mono", monospace; overflo
 pre.command { white-space: pre-wrap; background: #f2f4f6; padding: .6em .8em; }
 .answer { font-size: 1.08em; background: #eef5fb; border-left: 4px solid #1f77b4; padding: .5em 1em; }
 .warning b { color: #a04400; }
-.figures img { width: 100%; margin: .5em 0; vertical-align: top; }
-.figures { font-size: 0; }
+.figures img { width: 100%; margin: 10px 0; vertical-align: top; }
+.figures { font-size: 0; orphans: 1; widows: 1; }
 .figures p { font-size: 13px; }
 .figures .half { width: 50%; }
-.view { max-height: 68em; overflow: auto; }
+.view { max-height: 68em; overflow: auto; width: fit-content; max-width: 100%; }
 table { font-size: .93em; }
 th { position: sticky; top: 0; background: white; box-shadow: inset 0 -1px #59616a; vertical-align: bottom; }
 tbody tr:nth-child(even) { background: #f5f7f9; }
-th button { all: unset; cursor: pointer; }
-th button:hover, th button:focus-visible { text-decoration: underline; }
-th[aria-sort=ascending] button::after { content: "\\a0▲"; font-size: .7em; }
-th[aria-sort=descending] button::after { content: "\\a0▼"; font-size: .7em; }
+th span { cursor: pointer; }
+th span:hover { text-decoration: underline; }
+th[aria-sort=ascending] span::after { content: "\\a0▲"; font-size: .7em; }
+th[aria-sort=descending] span::after { content: "\\a0▼"; font-size: .7em; }
 .paper { display: none; }
 @media screen and (max-width: 40em) { .figures .half { width: 100%; } }
 @page { margin: 16mm; }
@@ -76,7 +76,14 @@ function sorted(rows, heading, sign) {
 for (const table of document.querySelectorAll("table")) {
   const headings = [...table.tHead.rows[0].cells], body = table.tBodies[0], rows = [...body.rows];
   for (const heading of headings.filter(each => each.textContent && rows.length > 1)) {
-    const button = document.createElement("button");
+    const button = document.createElement("span");  // Chrome leaves a real one out of headings repeated in print
+    button.setAttribute("role", "button");
+    button.tabIndex = 0;
+    button.addEventListener("keydown", event => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      button.click();
+    });
     button.append(...heading.childNodes);
     heading.append(button);
     button.addEventListener("click", () => {
