@@ -148,7 +148,7 @@ def test_svm_probabilities_keep_the_class_with_most_votes(kernel, classes):
 def test_svm_probabilities_are_platts_sigmoid_without_an_intercept():
     data = sample("diabetes")
     model = fitted("svm", data)
-    margins = (model.machine.margins(model.encoding.apply(data).T) + model.biases)[:, 0]
+    margins = (model.machine.margins(model.encoding.apply(data)) + model.biases)[:, 0]
     targets = np.where(data.y == 0, 501 / 502, 1 / 270)
     best = optimize.minimize_scalar(lambda a: np.sum(np.logaddexp(0, a * margins) - targets * a * margins))
     assert model.predict(data)[:, 0] == pytest.approx(1 / (1 + np.exp(-best.x * margins)), abs=1e-5)

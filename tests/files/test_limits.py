@@ -16,10 +16,14 @@ WIDE = "@relation r\n" + "".join(f"@attribute a{column} real\n" for column in ra
 ARFF = "@relation r\n@attribute a real\n@data\n"
 
 
-def test_a_sparse_file_that_promises_too_much(read, monkeypatch):
+def test_sparse_rows_are_refused_only_where_a_dense_copy_is_asked_for(read, monkeypatch):
     monkeypatch.setattr(memory, "usable_memory", lambda: 2**34)
-    with pytest.raises(workbench.DataError, match=r"300,000 rows of 10,000 columns would take 22,888 MB.* 4,096 MB"):
-        read(WIDE + "{}\n" * 300_000)
+    data = read(WIDE + "{}\n" * 300_000)
+    assert data.values.shape == (10_000, 300_000)
+    with pytest.raises(
+        workbench.DataError, match=r"300,000 rows of 10,000 sparse columns would take 22,888 MB.* 4,096"
+    ):
+        data.to_frame()
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -33,7 +37,7 @@ def test_the_limit_follows_ulimit(saved):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
 
-    done = run("inspect", saved(WIDE + "{}\n" * 10_000), "--jobs", 1, preexec_fn=limit)
+    done = run("inspect", saved(WIDE + ",".join("1" * 10_000) + "\n" + "{}\n" * 10_000), "--jobs", 1, preexec_fn=limit)
     assert done.status == 3
     assert "the limit here is 512 MB" in done.err
 

@@ -10,6 +10,7 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.kernels import bayes
+from workbench.kernels.sparse import Condenser
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import option
 from workbench.validation.evaluation import prior
@@ -31,14 +32,22 @@ class NaiveBayes(Classifier):
     )
 
     def fit(self, data: Examples) -> "BayesModel":
-        offsets, ranks, classes = _offsets(data.arities), data.ranks, data.classes
+        offsets, classes = _offsets(data.arities), data.classes
         tables, steps, rounded = np.zeros((offsets[-1], data.outputs)), np.zeros(data.width), np.zeros(data.width, bool)
 
-        def fit_block(block: slice) -> None:
+        def fitter(block: slice) -> bayes.Fitter:
             out = (offsets[block], tables, steps[block], rounded.view(np.uint8)[block])
-            bayes.fit(ranks, data.columns[block], data.rows, classes, data.weights, self.always_round, *out)
+            return bayes.Fitter(len(data.source), self.always_round, *out)
 
-        parallel_map(fit_block, blocks(data.width, len(data), least=1e6))
+        if data.is_sparse:
+            table = Condenser(data.cells_by_value(), data.arities, classes, data.weights, data.outputs)
+            fitter(slice(None)).sparse(table)
+        else:
+            ranks = data.ranks
+            parallel_map(
+                lambda block: fitter(block).dense(ranks, data.columns[block], data.rows, classes, data.weights),
+                blocks(data.width, len(data), least=1e6),
+            )
         return BayesModel(prior(data), offsets, tables, steps, rounded)
 
     def wrapper_fold(self, train: Examples, test: Examples) -> WrapperFold:
@@ -56,6 +65,8 @@ class BayesModel(Model):
     rounded: Mask
 
     def predict(self, data: Examples) -> Floats:
+        if data.is_sparse:
+            return softmax(self._likelihoods(len(data)).sparse_scores(data.cells()))
         everything = np.arange(data.width, dtype=np.int32)
         pieces = blocks(len(data), data.outputs, least=8192, most=max(8192, 64 * data.outputs))
         parts = parallel_map(lambda rows: self.posterior(data.take(rows).matrix(), everything), pieces)
@@ -63,13 +74,13 @@ class BayesModel(Model):
 
     def posterior(self, x: Floats, attributes: Ints) -> Floats:
         out = np.empty((x.shape[1], len(self.priors)))
-        self._likelihoods(x).posterior(attributes, out)
+        self._likelihoods(x.shape[1]).posterior(x, attributes, out)
         return out
 
     def log_likelihoods(self, x: Floats) -> Floats:
         """`[predictor, class, row]`."""
         out = np.empty((len(x), len(self.priors), x.shape[1]))
-        self._likelihoods(x).tabulate(out)
+        self._likelihoods(x.shape[1]).tabulate(x, out)
         return np.log(out, out=out)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
@@ -84,8 +95,8 @@ class BayesModel(Model):
         require(self.tables.shape == (self.offsets[-1], outputs), self.priors.shape == (outputs,))
         require(self.rounded.shape == arities.shape, (self.priors > 0).all())
 
-    def _likelihoods(self, x: Floats) -> bayes.Likelihoods:
-        return bayes.Likelihoods(x, self.priors, self.offsets, self.tables, self.steps, self.rounded.view(np.uint8))
+    def _likelihoods(self, rows: int) -> bayes.Likelihoods:
+        return bayes.Likelihoods(rows, self.priors, self.offsets, self.tables, self.steps, self.rounded.view(np.uint8))
 
 
 class BayesFold(WrapperFold):
@@ -123,3 +134,8 @@ class BayesFold(WrapperFold):
 
 def _offsets(arities: Ints) -> Ints:
     return ints(np.append(0, np.cumsum(np.where(arities, arities, 2))))
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

@@ -12,7 +12,9 @@ from workbench.data.arrays import Floats, Ints, Mask, by_row, ints, magnitude
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, Stored, require
+from workbench.data.stores import Store
 from workbench.kernels import svm
+from workbench.numerics.design import Design, SparseDesign, dense, linear_scores, rows_of
 from workbench.numerics.encoding import Encoding
 from workbench.runtime.errors import counted
 from workbench.runtime.memory import require_memory
@@ -46,26 +48,33 @@ class Svm(Classifier):
         return self.kernel == "linear"
 
     def fit(self, data: Examples) -> "SvmModel":
-        encoding, z = Encoding.fit(data, "range")
-        order = np.argsort(data.classes, kind="stable")
+        encoding, z = Encoding.fit_design(data, "range") if self.kernel == "linear" else Encoding.fit(data, "range")
+        order = ints(np.argsort(data.classes, kind="stable"))
         present, sizes = np.unique(data.classes, return_counts=True)
         count, starts = len(present), ints(np.append(0, np.cumsum(sizes)))
-        points, gamma = z.T[order], 0.0
+        z, gamma = rows_of(z, order), 0.0
         if self.kernel == "rbf":
-            gamma = self.gamma or 1 / (z.var(axis=1).sum() or 1)
-        multipliers, biases = self._solve(points, starts, data.weights[order], gamma)
+            gamma = self.gamma or 1 / (dense(z).var(axis=1).sum() or 1)
+        multipliers, biases = self._solve(z, starts, data.weights[order], gamma)
         machine: Planes | Supports
         if self.kernel == "linear":
-            machine = Planes(_normals(points, starts, multipliers))
+            machine = Planes(_normals(z, starts, multipliers))
+            if isinstance(z, SparseDesign):  # it was solved without its offsets, which move only the bias
+                biases += machine.normals @ z.offsets
         else:
             used = np.flatnonzero(multipliers.any(axis=0))
             machine = Supports(
-                points[used], ints(np.searchsorted(used, starts)), multipliers[:, used], gamma, self.degree, self.offset
+                dense(z).T[used],
+                ints(np.searchsorted(used, starts)),
+                multipliers[:, used],
+                gamma,
+                self.degree,
+                self.offset,
             )
         if self.votes or count == 1:
             return SvmModel(encoding, ints(present), machine, biases)
         classes = ints(np.repeat(np.arange(count), sizes))
-        slope = _fit_slope(machine, biases, points, classes, data.weights[order])
+        slope = _fit_slope(machine, biases, z, classes, data.weights[order])
         return SvmModel(encoding, ints(present), machine, biases, slope)
 
     def importances_among(self, data: Examples) -> Callable[[Ints], Floats]:
@@ -89,21 +98,25 @@ class Svm(Classifier):
                     products -= _inner_products(z[held & ~wanted])
                 held = wanted
                 points = np.asarray(np.linalg.cholesky(products + 1e-10 * len(z) * np.eye(len(data))))
-            multipliers, _ = self._solve(points, starts, data.weights, 0)
-            return encoding.lengths(_normals(z.T, starts, multipliers))[kept]
+            multipliers, _ = self._solve(points.T, starts, data.weights, 0)
+            return encoding.lengths(_normals(z, starts, multipliers))[kept]
 
         return importances
 
-    def _solve(self, points: Floats, starts: Ints, weights: Floats, gamma: float) -> tuple[Floats, Floats]:
-        """`multipliers[opposing class, row]` and each pair's bias, for `points[row]` sorted by class."""
-        count, (rows, width) = len(starts) - 1, points.shape
+    def _solve(self, z: Design, starts: Ints, weights: Floats, gamma: float) -> tuple[Floats, Floats]:
+        """`multipliers[opposing class, row]` and each pair's bias, for rows that are sorted by class."""
+        count, (width, rows) = len(starts) - 1, z.shape
         require_memory(
             8 * count * (rows + count * width), f"An SVM for {count:,} classes", "Choose another classifier."
         )
-        padded = np.zeros((rows, 8 * max(math.ceil(width / 8), 1)))  # the kernel works on eight columns at a time
-        padded[:, :width] = points
+        points: Store
+        if isinstance(z, SparseDesign):
+            points = z.cells.transposed
+        else:
+            points = np.zeros((rows, 8 * max(math.ceil(width / 8), 1)))  # the kernel works on eight columns at a time
+            points[:, :width] = z.T
         multipliers, biases = np.zeros((count, rows)), np.zeros((count, count))
-        problem = (padded, starts, self.c * weights, self.tolerance)
+        problem = (points, starts, self.c * weights, self.tolerance)
 
         def solve(task: tuple[int, slice]) -> None:
             first, others = task
@@ -124,23 +137,31 @@ def _inner_products(z: Floats) -> Floats:
     return z.T @ z
 
 
-def _normals(points: Floats, starts: Ints, multipliers: Floats) -> Floats:
+def _normals(z: Design, starts: Ints, multipliers: Floats) -> Floats:
     """`[pair, column]`, for the linear kernel."""
-    pulls = np.array([multipliers[:, start:stop] @ points[start:stop] for start, stop in pairwise(starts)])
-    first, second = np.triu_indices(len(multipliers), 1)
-    return np.asarray(pulls[first, second] - pulls[second, first])
+    count = len(multipliers)
+    pair_of = np.zeros((count, count), np.intp)
+    pair_of[np.triu_indices(count, 1)] = np.arange(count * (count - 1) // 2)
+    normals = np.zeros((len(z), count * (count - 1) // 2))  # a column at a time, as sparse rows use them
+    for own, (start, stop) in enumerate(pairwise(starts)):
+        part = rows_of(z, ints(np.arange(start, stop)))
+        factors = multipliers[:, start:stop].T
+        pulls = part.cells.sum_columns(factors) if isinstance(part, SparseDesign) else part @ factors
+        normals[:, pair_of[own, own + 1 :]] += pulls[:, own + 1 :]
+        normals[:, pair_of[:own, own]] -= pulls[:, :own]
+    return normals.T if isinstance(z, SparseDesign) else np.ascontiguousarray(normals.T)
 
 
-def _fit_slope(machine: "Planes | Supports", biases: Floats, points: Floats, classes: Ints, weights: Floats) -> float:
+def _fit_slope(machine: "Planes | Supports", biases: Floats, z: Design, classes: Ints, weights: Floats) -> float:
     """Platt's sigmoid for all pairs at once, with no intercept, so that it agrees with each margin's sign.
 
     The rows are sorted by class, and one number needs only an evenly spaced sample of them.
     """
     class_weights = np.bincount(classes, weights)
     first, second = np.triu_indices(len(class_weights), 1)
-    wanted = min(len(points), 1000, max(400_000 // len(first), 8))
-    rows = np.arange(wanted) * len(points) // wanted
-    own, all_margins = classes[rows, None], machine.margins(points[rows]) + biases
+    wanted = min(len(classes), 1000, max(400_000 // len(first), 8))
+    rows = ints(np.arange(wanted) * len(classes) // wanted)
+    own, all_margins = classes[rows, None], machine.margins(rows_of(z, rows)) + biases
     row, pair = np.nonzero((first == own) | (second == own))
     margins = np.where(first[pair] == own[row, 0], all_margins[row, pair], -all_margins[row, pair])
     unit = float(magnitude(margins))
@@ -160,8 +181,8 @@ def _fit_slope(machine: "Planes | Supports", biases: Floats, points: Floats, cla
 class Planes(Stored):
     normals: Floats
 
-    def margins(self, points: Floats) -> Floats:
-        return by_row(points, self.normals)
+    def margins(self, z: Design) -> Floats:
+        return linear_scores(z, self.normals)
 
     def verify(self, width: int, classes: int) -> None:
         require(self.normals.shape == (classes * (classes - 1) // 2, width))
@@ -177,8 +198,8 @@ class Supports(Stored):
     degree: int
     offset: float
 
-    def margins(self, points: Floats) -> Floats:
-        points = np.clip(points, -1e6, 1e6)
+    def margins(self, z: Design) -> Floats:
+        points = np.clip(dense(z).T, -1e6, 1e6)
         products = by_row(points, self.points)
         if self.gamma:
             closeness = 2 * products - (points**2).sum(axis=1)[:, None] - (self.points**2).sum(axis=1)
@@ -216,7 +237,7 @@ class SvmModel(Model):
         supports = len(self.machine.points) if isinstance(self.machine, Supports) else 0
 
         def of_block(rows: slice) -> None:
-            margins = self.machine.margins(self.encoding.apply(data.take(rows)).T) + self.biases
+            margins = self.machine.margins(self.encoding.design(data.take(rows))) + self.biases
             votes = _sum_by_class(np.where(margins >= 0, first, second), np.ones_like(margins), count)
             if not self.slope:
                 out[rows, self.present] = votes / len(first)

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.examples import Examples
+from workbench.data.stores import Store, count_where, extremes, in_order_at
 from workbench.data.texts import short_text
 from workbench.runtime.errors import some_of
 from workbench.runtime.notices import Notice
@@ -20,10 +21,11 @@ def usual_ranges(train: Examples, used: Mask) -> Floats:
     """`[predictor, figure]`: the least value, the 5% and 95% points, and the greatest. NaN if not used, or labels."""
     ranges = np.full((train.width, 4), np.nan)
     for predictors, x in _numbers(train, used):
-        some = np.sort(x[:, :: -(-len(train) // _MOST_SORTED)])
-        last = np.maximum((~np.isnan(some)).sum(axis=1, keepdims=True) - 1, 0)
-        tails = np.take_along_axis(some, np.rint(last * [_TAIL, 1 - _TAIL]).astype(int), axis=1)
-        ranges[predictors] = np.column_stack([np.fmin.reduce(x, axis=1), tails, np.fmax.reduce(x, axis=1)])
+        some = train.keep(predictors).take(slice(0, None, -(-len(train) // _MOST_SORTED))).stored()
+        last = np.maximum(_known(some) - 1, 0)[:, None]
+        least, greatest = extremes(x)
+        tails = in_order_at(some, ints(np.rint(last * [_TAIL, 1 - _TAIL])))
+        ranges[predictors] = np.column_stack([least, tails, greatest])
     return ranges
 
 
@@ -31,11 +33,11 @@ def drift_warnings(data: Examples, ranges: Floats) -> list[Notice]:
     """Far is more than the training range beyond it. A column has shifted if most of it lies in one tail."""
     found = []
     for predictors, x in _numbers(data, ~np.isnan(ranges[:, 0])):
-        least, low, high, greatest = ranges[predictors].T[:, :, None]
+        least, low, high, greatest = ranges[predictors].T
         with np.errstate(over="ignore"):
             span = np.where(greatest > least, greatest - least, np.inf)
-            far = ((x < least - span) | (x > greatest + span)).sum(axis=1)
-        known, in_tail = (~np.isnan(x)).sum(axis=1), np.maximum((x < low).sum(axis=1), (x > high).sum(axis=1))
+            far = count_where(x, np.less, least - span) + count_where(x, np.greater, greatest + span)
+        known, in_tail = _known(x), np.maximum(count_where(x, np.less, low), count_where(x, np.greater, high))
         has_shifted = (known >= _FEWEST_TO_SHIFT) & (in_tail >= _SHIFTED_SHARE * known)
         for i in np.flatnonzero((far > _FAR_SHARE * known) | has_shifted):
             attribute = data.source.attributes[data.columns[predictors[i]]]
@@ -43,7 +45,7 @@ def drift_warnings(data: Examples, ranges: Floats) -> list[Notice]:
                 continue
             now, then = (
                 " to ".join(short_text(attribute, end) for end in ends)
-                for ends in ((np.nanmin(x[i]), np.nanmax(x[i])), (least[i, 0], greatest[i, 0]))
+                for ends in ((np.nanmin(x[i]), np.nanmax(x[i])), (least[i], greatest[i]))
             )
             found.append(f"{attribute.name!r} is {now}, and was {then}")
     if not found:
@@ -52,8 +54,12 @@ def drift_warnings(data: Examples, ranges: Floats) -> list[Notice]:
     return [Notice("out-of-range", f"{message} If the units have changed, the predictions are wrong.")]
 
 
-def _numbers(data: Examples, wanted: Mask) -> Iterator[tuple[Ints, Floats]]:
+def _known(x: Store) -> Ints:
+    return count_where(x, np.less_equal, np.full(len(x), np.inf))
+
+
+def _numbers(data: Examples, wanted: Mask) -> Iterator[tuple[Ints, Store]]:
     """The wanted numeric predictors and their values, a few at a time."""
-    predictors = ints(np.flatnonzero(wanted & (data.arities == 0)))
-    for block in blocks(len(predictors), len(data), 1e6, 1e6) if len(data) else ():
-        yield predictors[block], data.keep(predictors[block]).matrix()
+    predictors = ints(np.flatnonzero(wanted & data.has_kind("numeric", "date")))
+    for block in blocks(len(predictors), 1 if data.is_sparse else len(data), 1e6, 1e6) if len(data) else ():
+        yield predictors[block], data.keep(predictors[block]).stored()

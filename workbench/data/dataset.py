@@ -1,6 +1,7 @@
-"""A table in memory: a schema, and one read-only array of numbers stored by column."""
+"""A table in memory: a schema, and read-only numbers stored by column, densely or sparsely."""
 
 import re
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, ints
+from workbench.data.sparse import SparseColumns
+from workbench.data.stores import Store, columns_of, without_zeros
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError, did_you_mean, some_of
 from workbench.runtime.notices import Notice
@@ -20,6 +23,9 @@ if TYPE_CHECKING:
     from workbench.data.ranks import Ranks
 
 Kind = Literal["numeric", "nominal", "string", "date"]
+KINDS = ("numeric", "nominal", "string", "date", "text")
+
+_RANKING = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +56,8 @@ class Attribute:
     """A column. Nominal and string values are stored as positions in `labels`, dates as milliseconds since 1970."""
 
     name: str
-    kind: Kind = "numeric"
+    kind: Kind | Literal["text"] = "numeric"
+    """No file has `text`. It marks a column for the words step, in which new rows may bring new labels."""
     labels: tuple[str, ...] = ()
     date_format: str | None = None
     weight: float = 1.0
@@ -58,21 +65,24 @@ class Attribute:
 
     @property
     def has_labels(self) -> bool:
-        return self.kind in ("nominal", "string")
+        return self.kind in ("nominal", "string", "text")
 
     @property
     def arity(self) -> int:
-        """The number of labels, at least 1; 0 for numbers and dates."""
-        return max(1, len(self.labels)) if self.has_labels else 0
+        """The number of labels, at least 1; 0 for numbers, dates and text."""
+        return max(1, len(self.labels)) if self.kind in ("nominal", "string") else 0
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`values[column, row]`, with NaN for a missing value."""
+    """`values[column, row]`, with NaN for a missing value.
+
+    They are an array, or `SparseColumns` that stand for one. A SciPy matrix, such as `X.T`, becomes those.
+    """
 
     name: str
     attributes: tuple[Attribute, ...]
-    values: Floats = field(repr=False)
+    values: Store = field(repr=False)
     weights: Floats = field(repr=False)
     comments: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
@@ -84,9 +94,13 @@ class Dataset:
     """The columns that the file says are no predictors, each with the reason."""
     ambiguous: Mapping[str, str] = field(default_factory=dict)
     """The columns that could be numbers or labels, each with the error to give if it is used."""
+    sparse_rows: bool = False
+    """Whether it came as sparse rows, and is written to ARFF so."""
 
     def __post_init__(self) -> None:
-        for name in ("values", "weights"):
+        if hasattr(self.values, "tocsr"):
+            object.__setattr__(self, "values", SparseColumns.of_scipy(self.values))
+        for name in ["weights"] if isinstance(self.values, SparseColumns) else ["values", "weights"]:
             array = np.ascontiguousarray(getattr(self, name), dtype=np.float64).view()
             array.flags.writeable = False
             object.__setattr__(self, name, array)
@@ -107,21 +121,41 @@ class Dataset:
         return ints([each.arity for each in self.attributes])
 
     @cached
-    def ranks(self) -> "Ranks":
-        from workbench.data.ranks import rank_columns
+    def kinds(self) -> Ints:
+        """Positions in `KINDS`."""
+        return ints([KINDS.index(each.kind) for each in self.attributes])
 
-        return rank_columns(self.values, self.arities)
+    @cached
+    def ranks(self) -> "Ranks":
+        from workbench.data.ranks import rank_columns, rank_sparse
+
+        if not isinstance(self.values, SparseColumns):
+            return rank_columns(self.values, self.arities)
+        with _RANKING:  # they are large, and several folds may ask at once
+            if "ranks" not in vars(self):
+                vars(self)["ranks"] = rank_sparse(self.values, self.arities)
+        return self.ranks
+
+    def sort_early(self) -> None:
+        """Here, on all threads, rather than in whichever fold asks first."""
+        if not isinstance(self.values, SparseColumns):
+            _ = self.ranks
 
     def verify(self) -> None:
         """For a table made by hand: the kernels trust its label codes."""
-        for attribute, values in zip(self.attributes, self.values, strict=True):
-            if attribute.has_labels and not np.isin(values[~np.isnan(values)], np.arange(len(attribute.labels))).all():
-                raise DataError(f"The values of {attribute.name!r} must be positions in its labels, or NaN.")
+        for column, attribute in enumerate(self.attributes):
+            if attribute.has_labels:
+                values, zeros = without_zeros(self.values, column)
+                known = np.append(values[~np.isnan(values)], np.zeros(min(zeros, 1)))
+                if not ((known >= 0) & (known < len(attribute.labels)) & (known == np.floor(known))).all():
+                    raise DataError(f"The values of {attribute.name!r} must be positions in its labels, or NaN.")
         if not (np.isfinite(self.weights) & (self.weights >= 0)).all():
             raise DataError("Row weights must be numbers from 0 up.")
 
     def keep(self, columns: Sequence[int]) -> "Dataset":
-        return replace(self, attributes=tuple(self.attributes[i] for i in columns), values=self.values[list(columns)])
+        return replace(
+            self, attributes=tuple(self.attributes[i] for i in columns), values=columns_of(self.values, columns)
+        )
 
     def to_frame(self) -> "pd.DataFrame":
         """Nominal columns become `category`."""

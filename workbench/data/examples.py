@@ -8,14 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
-from workbench.data.dataset import Attribute, Dataset, find_column
+from workbench.data.dataset import KINDS, Attribute, Dataset, find_column
 from workbench.data.origins import Origins
-from workbench.kernels.views import all_below, count_usable, gather
+from workbench.data.sparse import SparseColumns
+from workbench.data.stores import Store, cut
+from workbench.kernels.views import all_below, count_usable
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError
 
 if TYPE_CHECKING:
     from workbench.data.ranks import Ranks
+
+_MOST_RANKED = 2**24  # cells of a sparse table
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +65,15 @@ class Examples:
         """The number of labels of each predictor; 0 for a numeric one."""
         return self.source.arities[self.columns]
 
+    def has_kind(self, *kinds: str) -> Mask:
+        """For each predictor."""
+        return np.isin(self.source.kinds[self.columns], [KINDS.index(kind) for kind in kinds])
+
+    @property
+    def is_sparse(self) -> bool:
+        """Any scheme works either way. One with a sparse path should then use `cells`, not `matrix` or `ranks`."""
+        return isinstance(self.source.values, SparseColumns)
+
     @property
     def ranks(self) -> "Ranks":
         """Indexed by `columns` and `rows`, as `source.values` is."""
@@ -87,11 +100,23 @@ class Examples:
     def class_weights(self) -> Floats:
         return np.bincount(self.classes, self.weights, self.outputs).astype(np.float64)
 
+    def stored(self) -> Store:
+        """A copy of the predictors' values, as `[column, row]`, in the source's kind of store."""
+        return cut(self.source.values, self.columns, self.rows)
+
     def matrix(self) -> Floats:
-        """A copy of the predictors' values, as `[column, row]`."""
-        values = np.empty((self.width, len(self)))
-        gather(self.source.values, self.columns, self.rows, values)
-        return values
+        """The same, dense."""
+        values = self.stored()
+        return values.dense() if isinstance(values, SparseColumns) else values
+
+    def cells(self) -> SparseColumns:
+        """The same, sparse."""
+        return SparseColumns.of(self.stored())
+
+    def cells_by_value(self) -> SparseColumns:
+        """With each column's cells in order. The source, which must be sparse, is sorted only once."""
+        assert isinstance(self.source.values, SparseColumns)
+        return self.source.values.by_value.pick(self.columns, self.rows)
 
     @cached
     def x(self) -> Floats:
@@ -137,13 +162,21 @@ class Examples:
             )
         if usable == 0:
             raise DataError(f"No row has both a weight and a value of {self.target.name!r}: there is nothing to learn.")
-        return self if usable == len(self) else self.usable()
+        return (self if usable == len(self) else self.usable())._narrowed()
+
+    def _narrowed(self) -> "Examples":
+        """A few columns of a large sparse table get a table of their own, so that only they are ever ranked."""
+        width, length = self.source.values.shape
+        if not self.is_sparse or width * length <= _MOST_RANKED or 2 * self.width > width:
+            return self
+        source, table = self.source.keep(self.columns.tolist()), self.source if self.table is None else self.table
+        return replace(self, source=source, columns=np.arange(self.width, dtype=np.int32), table=table)
 
     def keep(self, predictors: ArrayLike) -> "Examples":
         """Some of the predictors, in the order given."""
         return replace(self, columns=self.columns[ints(predictors)])
 
-    def with_predictors(self, attributes: tuple[Attribute, ...], values: Floats) -> "Examples":
+    def with_predictors(self, attributes: tuple[Attribute, ...], values: Store) -> "Examples":
         """The same rows, described by new `values[column, row]`."""
         source = Dataset(self.source.name, attributes, values, self.weights)
         columns, rows = (np.arange(count, dtype=np.int32) for count in values.shape)

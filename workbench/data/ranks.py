@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints
+from workbench.data.sparse import SparseColumns, require_dense, starts_of
 from workbench.kernels.ranks import list_levels, rank_sorted
 from workbench.runtime.threads import blocks, parallel_map
 
@@ -39,4 +40,23 @@ def rank_columns(values: Floats, arities: Ints) -> Ranks:
     levels = np.empty((width, counts[arities == 0].max(initial=0) + 1))
     numeric = [block for block in pieces if not arities[block.start]]
     parallel_map(lambda block: list_levels(values[block], codes[block], levels[block]), numeric)
+    return Ranks(codes, levels, counts, arities)
+
+
+def rank_sparse(values: SparseColumns, arities: Ints) -> Ranks:
+    """The codes are dense, for schemes with no sparse path, but only the cells are sorted."""
+    require_dense(values.shape, 4)
+    cells = values.by_value
+    columns, numbers, is_known = cells.columns, cells.numbers, ~np.isnan(cells.numbers)
+    is_numeric, has_zeros = arities == 0, cells.sizes < cells.length
+    is_new = is_known.copy()
+    is_new[1:] &= (numbers[1:] != numbers[:-1]) | (columns[1:] != columns[:-1])
+    before = starts_of(is_new)
+    ranks = before[1:] - before[cells.starts[columns]] + (has_zeros[columns] & (numbers > 0))
+    counts = np.where(is_numeric, np.diff(before[cells.starts]) + has_zeros, arities).astype(np.int32)
+    codes = np.empty(cells.shape, np.int32)
+    codes[:] = 1 + np.bincount(columns[is_new & (numbers < 0)], minlength=len(cells))[:, None]
+    codes[columns, cells.rows] = np.where(is_known, np.where(is_numeric[columns], ranks, numbers + 1), 0)
+    levels, listed = np.zeros((len(cells), counts[is_numeric].max(initial=0) + 1)), is_new & is_numeric[columns]
+    levels[columns[listed], ranks[listed]] = numbers[listed]
     return Ranks(codes, levels, counts, arities)

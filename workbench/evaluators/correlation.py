@@ -3,11 +3,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, magnitude, ratio
+from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude, ratio
 from workbench.data.examples import Examples
+from workbench.data.sparse import SparseColumns
+from workbench.data.stores import extremes
 from workbench.evaluators.base import AttributeEvaluator
+from workbench.numerics.design import Design, SparseDesign, moments
 from workbench.numerics.encoding import imputed, typical_values
-from workbench.runtime.memory import require_memory
+from workbench.numerics.large_tables import occurring_pairs
 from workbench.schemes.options import Accepts, option
 
 
@@ -33,12 +36,18 @@ class Pearson:
 
     def __init__(self, data: Examples) -> None:
         self.data, self.arities, self.share = data, data.arities, data.weights / data.weights.sum()
-        x = data.matrix()
-        imputed(x, typical_values(x, self.arities, data.weights))
-        self.is_constant = x.min(axis=1) == x.max(axis=1)
-        self.numeric = np.flatnonzero(self.arities == 0)
-        self.labels = {j: x[j].astype(np.int32) for j in np.flatnonzero(self.arities).tolist()}
-        self.z = self._standardised(x[self.numeric] if self.labels else x)
+        x = data.stored()
+        x = imputed(x, typical_values(x, self.arities, data.weights))
+        self.is_constant = np.equal(*extremes(x))
+        # Both indicators of two labels are as good as the codes, which can stay sparse.
+        is_numeric = self.arities <= (2 if data.is_sparse else 0)
+        self.numeric = np.flatnonzero(is_numeric)
+        nominal = np.flatnonzero(~is_numeric)
+        self.labels = dict(zip(nominal.tolist(), ints(x[nominal]), strict=True))
+        if isinstance(x, SparseColumns):
+            self.z: Design = self._standardised_cells(x.pick(self.numeric))
+        else:
+            self.z = self._standardised(x[self.numeric] if self.labels else x)
 
     def with_class(self) -> Floats:
         if self.data.is_regression:
@@ -48,7 +57,8 @@ class Pearson:
     def with_predictor(self, j: int) -> Floats:
         if j in self.labels:
             return self._with_labels(self.labels[j], by_joint_frequency=True)
-        return self._with_numbers(self.z[np.searchsorted(self.numeric, j)])
+        found = self._with_numbers(self.z[int(np.searchsorted(self.numeric, j))])
+        return np.abs(found) if self.arities[j] else found
 
     def _standardised(self, x: Floats) -> Floats:
         """In place. A constant becomes 0."""
@@ -58,30 +68,43 @@ class Pearson:
         x *= ratio(varies * 1.0, np.sqrt(np.einsum("jr,jr,r->j", x, x, self.share)), 0)[:, None]
         return x
 
+    def _standardised_cells(self, x: SparseColumns) -> SparseDesign:
+        low, high = x.extremes()
+        x = x.with_numbers(x.numbers / x.each_cell(magnitude(np.column_stack([low, high]))) * x.each_cell(low < high))
+        means, variances = moments(x, self.share)
+        return SparseDesign.of(x, means, np.sqrt(np.where(low < high, variances, 1)))
+
     def _with_numbers(self, z: Floats) -> Floats:
         result, weighted = np.zeros(len(self.arities)), z * self.share
         result[self.numeric] = self.z @ weighted
         for j, codes in self.labels.items():
             frequencies, deviations = self._indicators(codes)
             result[j] = frequencies @ np.abs(ratio(np.bincount(codes, weighted).astype(float), deviations, 0))
-        return _tidy(result)
+        return _tidy(np.where(self.arities > 0, np.abs(result), result))
 
     def _with_labels(self, pivot: Ints, by_joint_frequency: bool) -> Floats:
         result = np.zeros(len(self.arities))
         frequencies, deviations = self._indicators(pivot)
-        for label in np.flatnonzero(deviations):
-            rows = np.flatnonzero(pivot == label)
-            result[self.numeric] += np.abs(self.z[:, rows] @ self.share[rows]) * frequencies[label] / deviations[label]
+        for label in np.flatnonzero(deviations) if len(self.numeric) else ():
+            result[self.numeric] += np.abs(self._sums(pivot == label)) * frequencies[label] / deviations[label]
         for j, codes in self.labels.items():
             others, other_deviations = self._indicators(codes)
-            require_memory(40 * len(frequencies) * len(others), "A table of so many labels", "Leave such columns out.")
-            independent = np.outer(frequencies, others)
-            joint = np.bincount(pivot * np.intp(len(others)) + codes, self.share, independent.size).reshape(
-                independent.shape
-            )
-            sizes = np.abs(ratio(joint - independent, np.outer(deviations, other_deviations), 0))
-            result[j] = (sizes * (joint if by_joint_frequency else independent)).sum()
+            a, b, joint = occurring_pairs(pivot, codes, self.share)
+            independent, scales = frequencies[a] * others[b], ratio(1.0, deviations[a] * other_deviations[b], 0)
+            sizes = np.abs(joint - independent) * scales
+            if by_joint_frequency:
+                result[j] = sizes @ joint
+                continue
+            # The sum as if no pair occurred, which factorises, is corrected for those that do.
+            if_none = ratio(frequencies**2, deviations, 0).sum() * ratio(others**2, other_deviations, 0).sum()
+            result[j] = if_none + (sizes - independent * scales) @ independent
         return _tidy(result)
+
+    def _sums(self, is_counted: Mask) -> Floats:
+        if isinstance(self.z, SparseDesign):
+            return np.asarray(self.z @ (self.share * is_counted))
+        rows = np.flatnonzero(is_counted)
+        return np.asarray(self.z[:, rows] @ self.share[rows])
 
     def _indicators(self, codes: Ints) -> tuple[Floats, Floats]:
         """The mean and the standard deviation of each label's 0/1 column."""

@@ -1,6 +1,6 @@
 """Bring a second table into the terms of a first: columns by name, labels by text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute, Dataset, find_column
+from workbench.data.sparse import SparseColumns
+from workbench.data.stores import Store, columns_of, suits_sparse, with_columns, without_zeros
 from workbench.data.texts import quoted, value_texts
 from workbench.files.columns import BadCellError, read_as
 from workbench.files.labels import match_labels
@@ -19,7 +21,7 @@ from workbench.runtime.notices import Note, Notice
 
 
 def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]) -> Dataset:
-    """A table with exactly these attributes. Those that are not needed are left as missing values."""
+    """A table with exactly these attributes. Nothing may be read from those that are not needed, bar the last."""
     positions = {name: position for position, name in enumerate(data.names)}
     absent = [each.name for each, need in zip(attributes, needed, strict=True) if need and each.name not in positions]
     if absent:
@@ -29,17 +31,54 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
         if absent[0] in data.attributes[0].labels:
             advice = f" Its rows have such names: pass {argument('transpose')}."
         raise DataError(f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: {names}.{advice}")
-    values, notices = np.full((len(attributes), len(data)), np.nan), list(data.notices)
-    for column in np.flatnonzero(needed).tolist():
-        attribute, position = attributes[column], positions[attributes[column].name]
-        given = data.attributes[position]
-        values[column], unseen = convert(given, data.values[position], attribute)
-        if unseen:
-            labels = some_of(map(quoted, unseen))
-            message = f"In {data.name}, {attribute.name!r} has labels unseen in training, which count as missing"
-            notices.append(Notice("unseen-label", f"{message}: {labels}."))
-        notices += _respelt_labels(data.name, given, attribute) + _other_unit(data.name, given, attribute)
+    attributes, notices = list(attributes), list(data.notices)
+    sources = {column: positions[attributes[column].name] for column in np.flatnonzero(needed).tolist()}
+
+    def converted() -> Iterator[tuple[int, Floats]]:
+        """The columns whose values change."""
+        for column, position in sources.items():
+            attribute, given = attributes[column], data.attributes[position]
+            notices.extend(_other_unit(data.name, given, attribute))
+            if attribute.kind == "text":
+                values = data.values[position]
+                given, values = (given, values) if given.has_labels else as_nominal(given, values)
+                attributes[column] = replace(attribute, labels=given.labels)
+                yield column, values
+            elif given.kind != attribute.kind or given.labels != attribute.labels:
+                values, unseen = convert(given, data.values[position], attribute)
+                notices.extend(
+                    _unseen_labels(data.name, attribute, unseen) + _respelt_labels(data.name, given, attribute)
+                )
+                yield column, values
+        # A label's column must hold no code that it lacks, and the class must be seen to be unknown.
+        for column, attribute in enumerate(attributes):
+            if column not in sources and (
+                column == len(attributes) - 1 or (attribute.has_labels and not attribute.labels)
+            ):
+                yield column, np.full(len(data), np.nan)
+
+    values = with_columns(_laid_out(data, sources, len(attributes)), converted(), in_place=True)
     return replace(data, attributes=tuple(attributes), values=values, notices=tuple(notices))
+
+
+def _laid_out(data: Dataset, sources: dict[int, int], width: int) -> Store:
+    """A copy of each column's source. The others are missing, or if that would take too much room, 0."""
+    if isinstance(data.values, SparseColumns) or suits_sparse((width, len(data)), len(sources) * len(data)):
+        places = np.full(width, len(sources))
+        places[list(sources)] = np.arange(len(sources))
+        parts = (columns_of(data.values, list(sources.values())), np.zeros((1, len(data))))
+        return SparseColumns.stacked([SparseColumns.of(part) for part in parts]).pick(places)
+    values = np.full((width, len(data)), np.nan)
+    for column, position in sources.items():
+        values[column] = data.values[position]
+    return values
+
+
+def _unseen_labels(name: str, attribute: Attribute, unseen: list[str]) -> list[Notice]:
+    if not unseen:
+        return []
+    message = f"In {name}, {attribute.name!r} has labels unseen in training, which count as missing"
+    return [Notice("unseen-label", f"{message}: {some_of(map(quoted, unseen))}.")]
 
 
 def _respelt_labels(name: str, given: Attribute, wanted: Attribute) -> list[Notice]:
@@ -104,18 +143,21 @@ def retyped(data: Dataset, options: ReadOptions) -> Dataset:
     attributes = list(data.attributes)
     wanted = replace(options, like=()).wanted(data.names)
     changes = {column: each for column, each in wanted.items() if each.kind != attributes[column].kind}
-    values = data.values.copy() if changes else data.values
-    for column, new in changes.items():
-        given = attributes[column]
+
+    def changed(column: int, new: Attribute) -> Floats:
+        given, values = attributes[column], data.values[column]
         if new.has_labels:
             if not given.has_labels:
-                given, values[column] = as_nominal(given, values[column])
+                given, values = as_nominal(given, values)
             attributes[column] = replace(given, kind=new.kind)
         elif given.has_labels or _are_digits_of_dates(given, new):
-            distinct, inverse = np.unique(values[column], return_inverse=True)
-            attributes[column], values[column] = _parsed(value_texts(given, distinct), inverse, new)
+            distinct, inverse = np.unique(values, return_inverse=True)
+            attributes[column], values = _parsed(value_texts(given, distinct), inverse, new)
         else:
             attributes[column] = new
+        return values
+
+    values = with_columns(data.values, ((column, changed(column, new)) for column, new in changes.items()))
     if not options.repair:
         attributes = [replace(each, spelling=replace(each.spelling, repair=False)) for each in attributes]
     return replace(data, attributes=tuple(attributes), values=values)
@@ -126,22 +168,25 @@ def without_missing(data: Dataset, options: ReadOptions) -> Dataset:
     earlier = {each.name: each.spelling.missing for each in options.like if each.spelling.missing}
     if not options.missing and not earlier:
         return data
-    attributes, values = list(data.attributes), data.values.copy()
-    identifiers = {find_column(data.names, each) for each in options.verbatim}
-    for column, attribute in enumerate(data.attributes):
-        words = tuple(dict.fromkeys([*earlier.get(attribute.name, ()), *options.missing]))
-        if column in identifiers or not words:
-            continue
-        if attribute.has_labels:
+    attributes, identifiers = list(data.attributes), {find_column(data.names, each) for each in options.verbatim}
+
+    def with_gaps() -> Iterator[tuple[int, Floats]]:
+        for column, attribute in enumerate(data.attributes):
+            words = tuple(dict.fromkeys([*earlier.get(attribute.name, ()), *options.missing]))
+            if column in identifiers or not words:
+                continue
             labels = tuple(label for label in attribute.labels if label not in words)
-            stays = np.array([label not in words for label in attribute.labels] + [False])
-            codes = np.where(stays, np.cumsum(stays) - 1, np.nan)
-            values[column] = codes[np.nan_to_num(values[column], nan=-1).astype(np.intp)]
-            attribute = replace(attribute, labels=labels)
-        elif attribute.kind == "numeric":
-            numbers = [number for word in words if (number := number_in(word)) is not None]
-            values[column, np.isin(values[column], numbers)] = np.nan
-        attributes[column] = replace(attribute, spelling=replace(attribute.spelling, missing=words))
+            attributes[column] = replace(attribute, labels=labels, spelling=replace(attribute.spelling, missing=words))
+            if labels != attribute.labels:
+                stays = np.array([label not in words for label in attribute.labels] + [False])
+                codes = np.where(stays, np.cumsum(stays) - 1, np.nan)
+                yield column, codes[np.nan_to_num(data.values[column], nan=-1).astype(np.intp)]
+            elif attribute.kind == "numeric":
+                numbers = [number for word in words if (number := number_in(word)) is not None]
+                if 0 in numbers or any(number in without_zeros(data.values, column)[0] for number in numbers):
+                    yield column, np.where(np.isin(data.values[column], numbers), np.nan, data.values[column])
+
+    values = with_columns(data.values, with_gaps())
     return replace(data, attributes=tuple(attributes), values=values)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.data.dataset import Dataset
+from workbench.data.stores import stacked
 from workbench.data.texts import quoted, value_texts
 from workbench.files.labels import distinct_names, match_labels
 from workbench.runtime.arguments import argument
@@ -50,7 +51,7 @@ def join(data: Dataset, key: int, other: Dataset, other_key: int) -> Dataset:
     return replace(
         data,
         attributes=(*data.attributes, *attributes),
-        values=np.vstack([data.values, values]),
+        values=stacked([data.values, values]),
         notices=(*data.notices, *other.notices, *notices),
         types_declared=data.types_declared and other.types_declared,
         target=other.target or data.target,

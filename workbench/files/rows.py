@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.arrays import Bits, Floats, Mask
+from workbench.data.stores import Store
 from workbench.files.numbers import loses_digits
 from workbench.kernels.scan import TEXT, Scanner, gather, recode
 from workbench.runtime.memory import require_memory
@@ -50,6 +51,11 @@ class Block:
         before = self.origin.line_at(self.origin.start) - 1 if self.origin else 0
         return before + self.text.count(b"\n", 0, offset) + 1
 
+    def line_of_row(self, row: int) -> int:
+        lines = enumerate(self.text[self.start : self.stop].split(b"\n"), self.line_at(self.start))
+        with_rows = [number for number, line in lines if line.strip(b", \t")[:1] not in (b"", self.comment)]
+        return with_rows[row - self.rows.start]
+
 
 class Distinct(NamedTuple):
     """A column's texts in order of appearance, and how often each occurs."""
@@ -66,13 +72,12 @@ class Table:
 
     def __init__(self, name: str, whole: Block, width: int, point: str = ".", zeros_make_codes: bool = False) -> None:
         self._numbers = (point, zeros_make_codes)
-        self.blocks = _cut(whole, width)
+        self.blocks = _cut(whole, self._block_size(width))
         counts = parallel_map(lambda block: self._scanner(block).count_rows(), self.blocks)
         for block, stop, count in zip(self.blocks, itertools.accumulate(counts), counts, strict=True):
             block.rows = range(stop - count, stop)
-        advice = "Work on fewer rows or columns."
-        require_memory(8 * width * sum(counts), f"{name}: {sum(counts):,} rows of {width:,} columns", advice)
-        self.values = np.empty((width, sum(counts)))
+        self.length = sum(counts)
+        self._allocate(name, width)
         self.as_text = np.zeros(width, bool)
         self.by_shape = np.zeros(width, bool)
         """Text columns of which only one cell of each shape is kept. The meaning of a shape divides its digits."""
@@ -86,13 +91,26 @@ class Table:
 
         def scan_block(block: Block) -> Block:
             scanner = self._scanner(block)
-            block.misfit = scanner.scan(self._modes(), self.values, block.rows.start)
+            block.misfit = self._fill(block, scanner)
             block.cells, block.records = scanner.found()
             block.rounded = scanner.rounded()
             return scan_block(repaired) if (repaired := repair(block)) else block
 
         self.blocks = parallel_map(scan_block, self.blocks, "Reading")
         self._gather()
+
+    def _allocate(self, name: str, width: int) -> None:
+        advice = "Work on fewer rows or columns."
+        require_memory(8 * width * self.length, f"{name}: {self.length:,} rows of {width:,} columns", advice)
+        self.values = np.empty((width, self.length))
+
+    def _block_size(self, width: int) -> int:
+        """The least, in bytes."""
+        return 500 * width
+
+    def _fill(self, block: Block, scanner: Scanner) -> int:
+        """Returns the block's `misfit`."""
+        return scanner.scan(self._modes(), self.values, block.rows.start)
 
     def _gather(self) -> None:
         seen: dict[int, dict[bytes, int]] = {}
@@ -124,8 +142,8 @@ class Table:
         block = next(block for block in self.blocks if place in block.places)
         return block.line_at(int(block.records["start"][block.places == place][0]))
 
-    def settle(self, meanings: Mapping[int, Sequence[float]]) -> None:
-        """`meanings` has a number for each of the `texts` of each text column."""
+    def settle(self, meanings: Mapping[int, Sequence[float]]) -> Store:
+        """`meanings` has a number for each of the `texts` of each text column. Returns the values."""
         table = np.full(self._starts[-1], np.nan)
         for column, numbers in meanings.items():
             table[self._starts[column] : self._starts[column + 1]] = numbers
@@ -134,6 +152,7 @@ class Table:
             recode(self.values, self._modes(), block.rows.start, block.rows.stop, table[block.places])
 
         parallel_map(settle_block, self.blocks)
+        return self.values
 
     def _modes(self) -> Bits:
         return self.as_text.astype(np.uint8) + (self.as_text & self.by_shape)
@@ -142,8 +161,8 @@ class Table:
         return Scanner(block.text, block.start, block.stop, block.separator, block.comment, *self._numbers)
 
 
-def _cut(whole: Block, width: int) -> list[Block]:
-    size = max(2**19, width * 500, min((whole.stop - whole.start) // 16, 2**22))
+def _cut(whole: Block, least: int) -> list[Block]:
+    size = max(2**19, least, min((whole.stop - whole.start) // 16, 2**22))
     blocks, start = [], whole.start
     while start < whole.stop:
         stop = whole.text.find(b"\n", start + size, whole.stop) + 1 or whole.stop

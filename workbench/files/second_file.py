@@ -15,6 +15,7 @@ from workbench.files.tables import Data, open_table, require_finite
 def open_like(source: Data, attributes: Sequence[Attribute], options: ReadOptions) -> Dataset:
     """A second table, read with the types of the first."""
     unnamed = options.header is None and all(re.fullmatch(r"att\d+", each.name) for each in attributes)
+    attributes = [replace(each, kind="string") if each.kind == "text" else each for each in attributes]
     table = open_table(source, replace(options, like=attributes))
     if unnamed and attributes and not {each.name for each in attributes} & set(table.names):
         return open_table(source, replace(options, like=attributes, header=False))

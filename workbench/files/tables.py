@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.data.arrays import ints
 from workbench.data.dataset import Dataset
+from workbench.data.stores import best_store, has_infinity
 from workbench.data.texts import value_texts
 from workbench.files.align import retyped, without_missing
 from workbench.files.options import Data as Data
@@ -16,7 +17,6 @@ from workbench.files.options import FileOptions as FileOptions
 from workbench.files.options import ReadOptions
 from workbench.files.reading import read_file
 from workbench.files.weights import take_weights
-from workbench.runtime import threads
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.files import PathLike
@@ -38,7 +38,9 @@ def open_table(data: Data, options: ReadOptions) -> Dataset:
         table = retyped(table, options)
     else:
         raise UsageError(f"Data must be a path, a Dataset or a DataFrame, not {type(data).__name__}.")
-    return take_weights(without_missing(table, options))
+    table = take_weights(without_missing(table, options))
+    values = best_store(table.values)
+    return table if values is table.values else replace(table, values=values)
 
 
 def _joined(data: Data, sheet: Data, options: ReadOptions) -> Dataset:
@@ -65,9 +67,7 @@ def row_names(data: Dataset, id: int | None) -> tuple[str, list[str | None]]:
 
 
 def require_finite(data: Dataset, columns: Sequence[int], name: str) -> None:
-    pieces = threads.blocks(len(data.values), len(data), least=1e6)
-    has_infinity = np.concatenate(threads.parallel_map(lambda block: np.isinf(data.values[block]).any(axis=1), pieces))
-    for column in ints(columns)[has_infinity[ints(columns)]]:
+    for column in ints(columns)[has_infinity(data.values)[ints(columns)]]:
         row = np.isinf(data.values[column]).argmax()
         as_missing = argument("missing", [str(data.values[column, row])])
         raise DataError(

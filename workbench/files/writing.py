@@ -2,13 +2,15 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from workbench.data.arrays import Floats
-from workbench.data.dataset import Attribute, Dataset
+from workbench.data.arrays import Floats, ints
+from workbench.data.dataset import Dataset
+from workbench.data.sparse import SparseColumns
+from workbench.data.stores import cut
 from workbench.data.texts import number_text, number_texts, quoted
 from workbench.data.times import finest_unit, iso_texts
 from workbench.files import dates
@@ -104,17 +106,17 @@ def _arff(data: Dataset) -> Iterator[str]:
     if not data.set_aside.keys() >= {*meka_labels(relation, data.attributes)}:  # MEKA's labels have moved or gone
         relation = MEKA_OPTION.sub(r"\1", relation)
     yield f"@relation {quote(relation)}\n\n"
-    for attribute, values in zip(data.attributes, data.values, strict=True):
-        kind: str = attribute.kind
+    for column, attribute in enumerate(data.attributes):
+        kind: str = "string" if attribute.kind == "text" else attribute.kind
         if kind == "nominal":
             kind = "{" + ",".join(map(quote, attribute.labels)) + "}"
         # Java has no pattern for microseconds. Under the default one it passes over the decimals, and we read them.
-        elif kind == "date" and finest_unit(values) == "ms":
+        elif kind == "date" and finest_unit(data.values[column]) == "ms":
             kind += " \"yyyy-MM-dd'T'HH:mm:ss.SSS\""
         weight = "" if attribute.weight == 1 else f" {{{number_text(attribute.weight)}}}"
         yield f"@attribute {quote(attribute.name)} {kind}{weight}\n"
     yield "\n@data\n"
-    yield from _rows(data, ",", quote, "?")
+    yield from _rows(data, _sparse_lines(data) if data.sparse_rows else _dense_lines(data, ",", quote, "?"))
 
 
 def _csv(data: Dataset, separator: str) -> Iterator[str]:
@@ -128,16 +130,20 @@ def _csv(data: Dataset, separator: str) -> Iterator[str]:
     ) or any(name != name.strip() for name in data.names)
     yield separator.join(csv_cell(name, doubtful) for name in data.names) + "\n"
     # A row with no values would be skipped as empty, so its gaps are spelt out.
-    has_empty_row = np.isnan(data.values).all(axis=0).any()
-    yield from _rows(data, separator, csv_cell, "?" if has_empty_row else "")
+    is_empty = np.ones(len(data), bool)
+    for column in range(len(data.attributes)):
+        is_empty &= np.isnan(data.values[column])
+        if not is_empty.any():
+            break
+    yield from _rows(data, _dense_lines(data, separator, csv_cell, "?" if is_empty.any() else ""))
 
 
-def _rows(data: Dataset, separator: str, spell: Callable[[str], str], missing: str) -> Iterator[str]:
-    spellers = [_speller(*column, spell, missing) for column in zip(data.attributes, data.values, strict=True)]
-    pieces = blocks(len(data), len(spellers), max(2e5, 200 * len(spellers)), max(2e5, 200 * len(spellers)))
+def _rows(data: Dataset, lines_of: Callable[[slice], Iterable[str]]) -> Iterator[str]:
+    width = 100 if data.sparse_rows and isinstance(data.values, SparseColumns) else len(data.attributes)
+    pieces = blocks(len(data), width, max(2e5, 200 * width), max(2e5, 200 * width))
     with progress.task("Writing", len(pieces)) as task:
         for rows in pieces:
-            lines: Iterator[str] = map(separator.join, zip(*(speller(rows) for speller in spellers), strict=True))
+            lines = lines_of(rows)
             if (data.weights[rows] != 1).any():
                 weights = data.weights[rows].tolist()
                 lines = (
@@ -147,13 +153,56 @@ def _rows(data: Dataset, separator: str, spell: Callable[[str], str], missing: s
             task.done += 1
 
 
+def _dense_lines(
+    data: Dataset, separator: str, spell: Callable[[str], str], missing: str
+) -> Callable[[slice], Iterable[str]]:
+    spellers = [_speller(data, column, spell, missing) for column in range(len(data.attributes))]
+
+    def lines(rows: slice) -> Iterable[str]:
+        values = cut(data.values, ints(np.arange(len(spellers))), ints(np.arange(rows.start, rows.stop)))
+        columns = (speller(column, rows) for speller, column in zip(spellers, values, strict=True))
+        return map(separator.join, zip(*columns, strict=True))
+
+    return lines
+
+
+def _sparse_lines(data: Dataset) -> Callable[[slice], Iterable[str]]:
+    """Strings and dates are never left out, since programs disagree on what that means."""
+    cells = SparseColumns.of(data.values)
+    columns, rows, texts = [cells.columns], [cells.rows], [np.array(number_texts(cells.numbers, "?"), object)]
+    is_kept = np.ones(len(cells.rows), bool)
+    for column, attribute in enumerate(data.attributes):
+        own = slice(*cells.starts[column : column + 2]) if attribute.kind != "numeric" else None
+        if own and attribute.kind == "nominal":
+            texts[0][own] = _speller(data, column, quote, "?")(cells.numbers[own], own)
+        elif own:
+            is_kept[own] = False
+            columns.append(np.full(len(data), column, np.int32))
+            rows.append(np.arange(len(data), dtype=np.int32))
+            texts.append(np.array(_speller(data, column, quote, "?")(cells[column], slice(None)), object))
+    all_columns, all_rows, all_texts = (
+        np.concatenate([each[0][is_kept], *each[1:]]) for each in (columns, rows, texts)
+    )
+    order = np.lexsort((all_columns, all_rows))
+    starts = np.searchsorted(all_rows[order], np.arange(len(data) + 1)).tolist()
+
+    def lines(block: slice) -> Iterator[str]:
+        for start, stop in itertools.pairwise(starts[block.start : block.stop + 1]):
+            pairs = zip(all_columns[order[start:stop]].tolist(), all_texts[order[start:stop]], strict=True)
+            yield "{" + ",".join(f"{column} {text}" for column, text in pairs) + "}"
+
+    return lines
+
+
 def _speller(
-    attribute: Attribute, values: Floats, spell: Callable[[str], str], missing: str
-) -> Callable[[slice], list[str]]:
+    data: Dataset, column: int, spell: Callable[[str], str], missing: str
+) -> Callable[[Floats, slice], list[str]]:
+    """A function of some of the column's values, and of the rows that they are from."""
+    attribute = data.attributes[column]
     if attribute.has_labels:
         labels = np.array([*map(spell, attribute.labels), missing], object)
-        return lambda rows: labels[np.nan_to_num(values[rows], nan=-1).astype(np.intp)].tolist()
-    if attribute.kind == "date":
-        texts = [missing if text == "NaT" else text for text in iso_texts(values)]
-        return lambda rows: texts[rows]
-    return lambda rows: number_texts(values[rows], missing)
+        return lambda values, _: labels[np.nan_to_num(values, nan=-1).astype(np.intp)].tolist()
+    if attribute.kind == "date":  # the whole column decides how fine they are
+        texts = [missing if text == "NaT" else text for text in iso_texts(data.values[column])]
+        return lambda _, rows: texts[rows]
+    return lambda values, _: number_texts(values, missing)

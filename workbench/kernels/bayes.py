@@ -2,9 +2,10 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import INFINITY, M_SQRT1_2, NAN, erf, erfc, fabs, ldexp, rint, sqrt
+from cython.cimports.libc.math import INFINITY, M_SQRT1_2, NAN, erf, erfc, fabs, ldexp, log, rint, sqrt
 from cython.cimports.libc.string import memset
 from cython.cimports.workbench.kernels.bayes import CACHE_SIZE
+from cython.cimports.workbench.kernels.sparse import Condenser
 
 # WEKA's conventions.
 LEAST_DEVIATION = cython.declare(cython.double, 1.0 / 6)  # in steps
@@ -30,68 +31,119 @@ SERIES_REACH = cython.declare(cython.double, 16)
 NORMAL_PEAK = cython.declare(cython.double, 0.3989422804014327)  # 1 / √(2π)
 
 
-def fit(
-    ranks,
-    columns: cython.const[cython.int][::1],
-    rows: cython.const[cython.int][::1],
-    labels: cython.const[cython.int][::1],
-    weights: cython.const[cython.double][::1],
-    always_round: cython.bint,
-    offsets: cython.const[cython.int][::1],
-    tables: cython.double[:, ::1],
-    steps: cython.double[::1],
-    rounded: cython.uchar[::1],
-) -> None:
-    """Fill `tables[offsets[j]:]`, a column per class: a row for each label, or the mean and the deviation in steps."""
-    codes: cython.const[cython.int][:, ::1] = ranks.codes
-    levels: cython.const[cython.double][:, ::1] = ranks.levels
-    counts: cython.const[cython.int][::1] = ranks.counts
-    arities: cython.const[cython.int][::1] = ranks.arities
-    classes = tables.shape[1]
-    seen: cython.uchar[::1] = np.empty(codes.shape[1] + 1, np.uint8)
-    keys: cython.int[::1] = np.empty(rows.shape[0], np.int32)
-    scaled: cython.double[::1] = np.empty(codes.shape[1] + 1)
-    sums: cython.double[:, ::1] = np.empty((classes, 3))  # of the weights, times 1, x and x²
-    with cython.nogil:
-        for j in range(columns.shape[0]):
-            column, at = columns[j], offsets[j]
-            memset(cython.address(sums[0, 0]), 0, 3 * cython.sizeof(cython.double) * classes)
-            for i in range(rows.shape[0]):
-                keys[i] = codes[column, rows[i]]
-            if arities[column]:
+@cython.final
+@cython.cclass
+class Fitter:
+    """Fills `tables[offsets[j]:]`, a column per class: a row for each label, or the mean and the deviation in steps."""
+
+    always_round: cython.bint
+    offsets: cython.const[cython.int][::1]
+    tables: cython.double[:, ::1]
+    steps: cython.double[::1]
+    rounded: cython.uchar[::1]
+    seen: cython.uchar[::1]
+    scaled: cython.double[::1]
+    sums: cython.double[:, ::1]  # of the weights, times 1, x and x²
+
+    # The rows of the column in hand.
+    count: cython.Py_ssize_t
+    codes: cython.p_const_int
+    labels: cython.p_const_int
+    weights: cython.p_const_double
+
+    def __init__(self, most_values: int, always_round: bool, offsets, tables, steps, rounded) -> None:
+        self.always_round, self.offsets = always_round, offsets
+        self.tables, self.steps, self.rounded = tables, steps, rounded
+        self.seen, self.scaled = np.empty(most_values + 1, np.uint8), np.empty(most_values + 1)
+        self.sums = np.empty((tables.shape[1], 3))
+
+    def dense(
+        self,
+        ranks,
+        columns: cython.const[cython.int][::1],
+        rows: cython.const[cython.int][::1],
+        labels: cython.const[cython.int][::1],
+        weights: cython.const[cython.double][::1],
+    ) -> None:
+        codes: cython.const[cython.int][:, ::1] = ranks.codes
+        levels: cython.const[cython.double][:, ::1] = ranks.levels
+        counts: cython.const[cython.int][::1] = ranks.counts
+        arities: cython.const[cython.int][::1] = ranks.arities
+        keys: cython.int[::1] = np.empty(rows.shape[0], np.int32)
+        self.count, self.codes = rows.shape[0], cython.address(keys[0])
+        self.labels, self.weights = cython.address(labels[0]), cython.address(weights[0])
+        with cython.nogil:
+            for j in range(columns.shape[0]):
+                column = columns[j]
                 for i in range(rows.shape[0]):
-                    if keys[i]:
-                        tables[at + keys[i] - 1, labels[i]] += weights[i]
-                        sums[labels[i], 0] += weights[i]
-                for value in range(at, at + arities[column]):
-                    for label in range(classes):
-                        tables[value, label] = (tables[value, label] + 1) / (sums[label, 0] + arities[column])
-                continue
-            memset(cython.address(seen[0]), 0, counts[column] + 1)
-            for i in range(rows.shape[0]):
-                seen[keys[i]] = True
-            distinct: cython.Py_ssize_t = 0
-            for rank in range(1, counts[column] + 1):
-                scaled[distinct] = levels[column, rank]
-                distinct += seen[rank]
-            step = steps[j] = mean_gap(cython.address(scaled[0]), distinct)
-            rounded[j] = always_round or not merges_even_values(cython.address(scaled[0]), distinct, step)
-            origin = rint(scaled[distinct // 2] / step) if distinct else 0.0  # keeps the squares small
-            for rank in range(1, counts[column] + 1):
-                scaled[rank] = in_steps(levels[column, rank], step, rounded[j]) - origin
-            for i in range(rows.shape[0]):
-                if keys[i]:
-                    moments, x = cython.address(sums[labels[i], 0]), scaled[keys[i]]
-                    moments[0] += weights[i]
-                    moments[1] += weights[i] * x
-                    moments[2] += weights[i] * x * x
+                    keys[i] = codes[column, rows[i]]
+                if arities[column]:
+                    self.fit_labels(j, arities[column])
+                else:
+                    self.fit_numbers(j, cython.address(levels[column, 0]), counts[column])
+
+    def sparse(self, table: Condenser) -> None:
+        self.codes, self.labels = cython.address(table.codes[0]), cython.address(table.labels[0])
+        self.weights = cython.address(table.weights[0])
+        with cython.nogil:
+            for j in range(self.steps.shape[0]):
+                table.load(j)
+                self.count = table.count
+                if table.arities[j]:
+                    self.fit_labels(j, table.arities[j])
+                else:
+                    self.fit_numbers(j, cython.address(table.levels[0]), table.highest)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fit_labels(self, j: cython.Py_ssize_t, arity: cython.int) -> cython.void:
+        codes, labels, weights, classes = self.codes, self.labels, self.weights, self.tables.shape[1]
+        table, sums = cython.address(self.tables[self.offsets[j], 0]), cython.address(self.sums[0, 0])
+        memset(sums, 0, cython.sizeof(cython.double) * classes)
+        for i in range(self.count):
+            if codes[i]:
+                table[(codes[i] - 1) * classes + labels[i]] += weights[i]
+                sums[labels[i]] += weights[i]
+        for value in range(arity):
             for label in range(classes):
-                tables[at, label], tables[at + 1, label] = 0, LEAST_DEVIATION
-                if sums[label, 0] > 0:
-                    mean = sums[label, 1] / sums[label, 0]
-                    tables[at, label] = origin + mean
-                    variance = fabs(sums[label, 2] - mean * sums[label, 1]) / sums[label, 0]
-                    tables[at + 1, label] = max(sqrt(variance), LEAST_DEVIATION)
+                table[value * classes + label] = (table[value * classes + label] + 1) / (sums[label] + arity)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fit_numbers(self, j: cython.Py_ssize_t, levels: cython.p_const_double, highest: cython.int) -> cython.void:
+        codes, labels, weights, classes = self.codes, self.labels, self.weights, self.tables.shape[1]
+        seen, scaled = cython.address(self.seen[0]), cython.address(self.scaled[0])
+        count, at, sums = self.count, self.offsets[j], cython.address(self.sums[0, 0])
+        memset(sums, 0, 3 * cython.sizeof(cython.double) * classes)
+        memset(seen, 0, highest + 1)
+        for i in range(count):
+            seen[codes[i]] = True
+        distinct: cython.Py_ssize_t = 0
+        for rank in range(1, highest + 1):
+            scaled[distinct] = levels[rank]
+            distinct += seen[rank]
+        step = self.steps[j] = mean_gap(scaled, distinct)
+        rounded: cython.bint = self.always_round or not merges_even_values(scaled, distinct, step)
+        self.rounded[j] = rounded
+        origin = rint(scaled[distinct // 2] / step) if distinct else 0.0  # keeps the squares small
+        for rank in range(1, highest + 1):
+            scaled[rank] = in_steps(levels[rank], step, rounded) - origin
+        for i in range(count):
+            if codes[i]:
+                moments, x = sums + 3 * labels[i], scaled[codes[i]]
+                moments[0] += weights[i]
+                moments[1] += weights[i] * x
+                moments[2] += weights[i] * x * x
+        for label in range(classes):
+            moments = sums + 3 * label
+            self.tables[at, label], self.tables[at + 1, label] = 0, LEAST_DEVIATION
+            if moments[0] > 0:
+                mean = moments[1] / moments[0]
+                self.tables[at, label] = origin + mean
+                variance = fabs(moments[2] - mean * moments[1]) / moments[0]
+                self.tables[at + 1, label] = max(sqrt(variance), LEAST_DEVIATION)
 
 
 @cython.cfunc
@@ -153,9 +205,8 @@ def small_exp(x: cython.double) -> cython.double:
 @cython.final
 @cython.cclass
 class Likelihoods:
-    """Of the rows `x[attribute, row]` under a fitted model."""
+    """Of up to `capacity` rows under a fitted model. Dense ones come as `x[attribute, row]`."""
 
-    x: cython.const[cython.double][:, ::1]
     priors: cython.const[cython.double][::1]
     offsets: cython.const[cython.int][::1]
     tables: cython.const[cython.double][:, ::1]
@@ -163,18 +214,46 @@ class Likelihoods:
     rounded: cython.const[cython.uchar][::1]
     scaled: cython.double[::1]
 
-    def __init__(self, x, priors, offsets, tables, steps, rounded) -> None:
-        self.x, self.priors, self.offsets = x, priors, offsets
+    def __init__(self, capacity: int, priors, offsets, tables, steps, rounded) -> None:
+        self.priors, self.offsets = priors, offsets
         self.tables, self.steps, self.rounded = tables, steps, rounded
-        self.scaled = np.empty(x.shape[1])
+        self.scaled = np.empty(capacity + 1)
 
-    def tabulate(self, out: cython.double[:, :, ::1]) -> None:
+    def tabulate(self, x: cython.const[cython.double][:, ::1], out: cython.double[:, :, ::1]) -> None:
         """Fill `out[attribute, class, row]`."""
         with cython.nogil:
             for j in range(out.shape[0]):
-                self.fill(j, cython.address(out[j, 0, 0]))
+                self.fill(j, cython.address(x[j, 0]), x.shape[1], cython.address(out[j, 0, 0]))
 
-    def posterior(self, attributes: cython.const[cython.int][::1], out: cython.double[:, ::1]) -> None:
+    def sparse_scores(self, table) -> np.ndarray:
+        """`[row, class]`: the logarithm of prior times likelihood. Each cell corrects that of a row of zeros."""
+        starts: cython.const[cython.longlong][::1] = table.starts
+        rows: cython.const[cython.int][::1] = table.rows
+        numbers: cython.const[cython.double][::1] = table.numbers
+        classes = self.priors.shape[0]
+        values: cython.double[::1] = np.zeros(table.length + 1)  # a 0, then a column's cells
+        factors: cython.double[::1] = np.empty(classes * (table.length + 1))
+        of_zeros: cython.double[::1] = np.log(self.priors)
+        out: cython.double[:, ::1] = np.zeros((table.length, classes))
+        with cython.nogil:
+            for j in range(starts.shape[0] - 1):
+                size = starts[j + 1] - starts[j]
+                for i in range(size):
+                    values[i + 1] = numbers[starts[j] + i]
+                self.fill(j, cython.address(values[0]), size + 1, cython.address(factors[0]))
+                for label in range(classes):
+                    own = cython.address(factors[label * (size + 1)])
+                    of_zeros[label] += log(own[0])
+                    for i in range(size):
+                        out[rows[starts[j] + i], label] += log(own[i + 1] / own[0])
+        return out.base + of_zeros.base
+
+    def posterior(
+        self,
+        x: cython.const[cython.double][:, ::1],
+        attributes: cython.const[cython.int][::1],
+        out: cython.double[:, ::1],
+    ) -> None:
         """Fill `out[row, class]`, multiplying in attribute order. Exponents are kept apart, so nothing underflows."""
         classes, count = out.shape[1], out.shape[0]
         factors: cython.double[::1] = np.empty(classes * count)
@@ -183,7 +262,7 @@ class Likelihoods:
         up, down = RESCALE, 1 / RESCALE
         with cython.nogil:
             for k in range(attributes.shape[0]):
-                self.fill(attributes[k], cython.address(factors[0]))
+                self.fill(attributes[k], cython.address(x[attributes[k], 0]), count, cython.address(factors[0]))
                 for i in range(classes * count):
                     product = products[i] * factors[i]
                     shift: cython.double = (product > up) - (product < down)
@@ -207,10 +286,11 @@ class Likelihoods:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def fill(self, j: cython.Py_ssize_t, out: cython.p_double) -> cython.void:
+    def fill(
+        self, j: cython.Py_ssize_t, values: cython.p_const_double, count: cython.Py_ssize_t, out: cython.p_double
+    ) -> cython.void:
         """`out[class, row]` for one attribute; 1 for a missing value. A step of 0 marks a nominal attribute."""
-        count, at, step = self.x.shape[1], self.offsets[j], self.steps[j]
-        values, scaled = cython.address(self.x[j, 0]), cython.address(self.scaled[0])
+        at, step, scaled = self.offsets[j], self.steps[j], cython.address(self.scaled[0])
         if step == 0:
             for label in range(self.tables.shape[1]):
                 row = out + label * count

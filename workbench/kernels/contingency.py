@@ -1,4 +1,4 @@
-"""Entropies of the two-way tables between one coded variable and many others. Code 0 is missing."""
+"""The two-way tables between one coded variable and many others, and what they say. Code 0 is missing."""
 
 import cython
 import numpy as np
@@ -6,46 +6,119 @@ from cython.cimports.libc.string import memset
 from cython.cimports.workbench.kernels.entropy import xlogx
 
 
-def entropies(
-    pivot: cython.const[cython.int][::1],
-    pivot_arity: cython.Py_ssize_t,
-    codes: cython.const[cython.int][:, ::1],
-    arities: cython.const[cython.int][::1],
-    others: cython.const[cython.int][::1],
-    weights: cython.const[cython.double][::1] | None,
-    share_missing: cython.bint,
-) -> np.ndarray:
-    """Rows of (H(pivot), H(other), H(both)) in bits. `weights` may be None."""
-    result = np.zeros((others.shape[0], 3))
-    out: cython.double[:, ::1] = result
-    height = pivot_arity + 1
-    widest = int(np.asarray(arities)[others].max(initial=0)) + 1
-    table: cython.double[::1] = np.empty(height * widest)
-    counts: cython.int[::1] = np.empty(height * widest, np.int32)
-    down: cython.double[::1] = np.empty(height)
-    across: cython.double[::1] = np.empty(widest)
-    weighted: cython.bint = weights is not None
-    with cython.nogil:
-        for k in range(others.shape[0]):
-            other = others[k]
-            width: cython.Py_ssize_t = arities[other] + 1
-            if weighted:
-                memset(cython.address(table[0]), 0, 8 * height * width)
-                for i in range(pivot.shape[0]):
-                    table[pivot[i] * width + codes[other, i]] += weights[i]
-            else:
-                memset(cython.address(counts[0]), 0, 4 * height * width)
-                for i in range(pivot.shape[0]):
-                    counts[pivot[i] * width + codes[other, i]] += 1
-                for i in range(height * width):
-                    table[i] = counts[i]
-            if share_missing:
-                share(table, height, width, down, across)
-            total = margins(table, height, width, 0, 0, down, across)
-            out[k, 0] = entropy(down, height, total)
-            out[k, 1] = entropy(across, width, total)
-            out[k, 2] = entropy(table, height * width, total)
-    return result
+@cython.final
+@cython.cclass
+class Tables:
+    """Of `pivot` against each of the columns `others`, one at a time. `weights` may be None."""
+
+    pivot: cython.const[cython.int][::1]
+    arities: cython.const[cython.int][::1]
+    others: cython.const[cython.int][::1]
+    weights: cython.const[cython.double][::1]
+    weighted: cython.bint
+    share_missing: cython.bint
+    is_sparse: cython.bint
+    codes: cython.const[cython.int][:, ::1]
+    starts: cython.const[cython.longlong][::1]
+    rows: cython.const[cython.int][::1]
+    shifts: cython.const[cython.double][::1]
+    zero_codes: cython.const[cython.int][::1]
+    pivot_totals: cython.double[::1]
+    height: cython.Py_ssize_t
+    width: cython.Py_ssize_t
+    table: cython.double[::1]
+    counts: cython.int[::1]
+    down: cython.double[::1]
+    across: cython.double[::1]
+
+    def __init__(self, pivot, pivot_arity: int, codes, arities, others, weights, share_missing: bool) -> None:
+        """`codes` is an array `[column, row]`, or `SparseCodes`."""
+        self.pivot, self.arities, self.others, self.share_missing = pivot, arities, others, share_missing
+        self.weights, self.weighted, self.height = weights, weights is not None, pivot_arity + 1
+        self.is_sparse = not isinstance(codes, np.ndarray)
+        if self.is_sparse:
+            self.starts, self.rows, self.shifts = codes.shifts.starts, codes.shifts.rows, codes.shifts.numbers
+            self.zero_codes, self.pivot_totals = codes.of_zeros, np.bincount(pivot, weights, self.height).astype(float)
+        else:
+            self.codes = codes
+        widest = int(arities[others].max(initial=0)) + 1
+        self.table, self.counts = np.empty(self.height * widest), np.empty(self.height * widest, np.int32)
+        self.down, self.across = np.empty(self.height), np.empty(widest)
+
+    def entropies(self) -> np.ndarray:
+        """Rows of (H(pivot), H(other), H(both)) in bits."""
+        out: cython.double[:, ::1] = np.zeros((self.others.shape[0], 3))
+        with cython.nogil:
+            for k in range(self.others.shape[0]):
+                total = self.fill(self.others[k])
+                out[k, 0] = entropy(self.down, self.height, total)
+                out[k, 1] = entropy(self.across, self.width, total)
+                out[k, 2] = entropy(self.table, self.height * self.width, total)
+        return out.base
+
+    def chi_squared(self) -> np.ndarray:
+        out: cython.double[::1] = np.zeros(self.others.shape[0])
+        with cython.nogil:
+            for k in range(self.others.shape[0]):
+                total = self.fill(self.others[k])
+                for a in range(self.height):
+                    for b in range(self.width):
+                        if self.down[a] > 0 and self.across[b] > 0:
+                            expected = self.down[a] / total * self.across[b]
+                            excess = self.table[a * self.width + b] - expected
+                            out[k] += excess / expected * excess
+        return out.base
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fill(self, other: cython.int) -> cython.double:
+        """Set `table` and its margins, and return its total."""
+        self.width = self.arities[other] + 1
+        if self.is_sparse:
+            self.count_sparse(other)
+        else:
+            self.count_dense(other)
+        if self.share_missing:
+            share(self.table, self.height, self.width, self.down, self.across)
+        return margins(self.table, self.height, self.width, 0, 0, self.down, self.across)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def count_dense(self, other: cython.int) -> cython.void:
+        table, counts = cython.address(self.table[0]), cython.address(self.counts[0])
+        pivot, codes = cython.address(self.pivot[0]), cython.address(self.codes[other, 0])
+        width, cells, length = self.width, self.height * self.width, self.pivot.shape[0]
+        if self.weighted:
+            memset(table, 0, 8 * cells)
+            for i in range(length):
+                table[pivot[i] * width + codes[i]] += self.weights[i]
+            return
+        memset(counts, 0, 4 * cells)
+        for i in range(length):
+            counts[pivot[i] * width + codes[i]] += 1
+        for i in range(cells):
+            table[i] = counts[i]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def count_sparse(self, other: cython.int) -> cython.void:
+        """Every row starts among the zeros, and each cell moves its row."""
+        table, width, zero = cython.address(self.table[0]), self.width, self.zero_codes[other]
+        memset(table, 0, 8 * self.height * width)
+        for a in range(self.height):
+            table[a * width + zero] = self.pivot_totals[a]
+        for cell in range(self.starts[other], self.starts[other + 1]):
+            row = self.rows[cell]
+            weight = self.weights[row] if self.weighted else 1.0
+            table[self.pivot[row] * width + zero] -= weight
+            table[self.pivot[row] * width + zero + cython.cast(cython.int, self.shifts[cell])] += weight
+        if self.weighted:
+            for a in range(self.height):
+                if table[a * width + zero] < 1e-13 * self.pivot_totals[a]:  # only what rounding left
+                    table[a * width + zero] = 0
 
 
 @cython.cfunc

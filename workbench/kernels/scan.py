@@ -30,6 +30,7 @@ class Scanner:
     stop: cython.Py_ssize_t
     separator: cython.uchar
     comment: cython.int
+    closer: cython.uchar  # ends a sparse row, and with it the last cell
     point: cython.uchar
     zeros_make_codes: cython.bint
     number: cython.double
@@ -43,7 +44,7 @@ class Scanner:
         self.owner, self.start, self.stop = text, start, stop
         self.text = self.owner
         self.separator, self.comment, self.point = ord(separator), ord(comment) if comment else -1, ord(point)
-        self.zeros_make_codes = zeros_make_codes
+        self.zeros_make_codes, self.closer = zeros_make_codes, 10
         self.texts, self.slots = np.empty(64, TEXT), np.zeros(256, np.int32)
 
     def count_rows(self) -> int:
@@ -101,6 +102,94 @@ class Scanner:
                 row += 1
                 at = self.next_row(at + 1)
         return misfit
+
+    def scan_pairs(
+        self, as_text: cython.const[cython.uchar][::1], closer: cython.uchar, row: cython.int, capacity: int
+    ) -> tuple:
+        """As `scan`, for rows such as `{0 2.5, 3 yes}`, whose indices rise. `capacity` counts rows and separators.
+
+        Returns the offset of the first other line, or -1, and each cell's column, row and number.
+        """
+        text = self.text
+        columns: cython.int[::1] = np.empty(capacity, np.int32)
+        rows: cython.int[::1] = np.empty(capacity, np.int32)
+        numbers: cython.double[::1] = np.empty(capacity)
+        size: cython.Py_ssize_t = 0
+        misfit: cython.Py_ssize_t = -1
+        self.rounded_at, self.closer = np.full(as_text.shape[0], -1, np.intp), closer
+        with cython.nogil:
+            line = self.next_row(self.start)
+            while line < self.stop:
+                misfit, at = line, self.skip_blanks(line)  # until the row is known to fit
+                if text[at] != 123:  # {
+                    break
+                at, least = self.skip_blanks(at + 1), cython.cast(cython.Py_ssize_t, 0)
+                while text[at] != closer:
+                    column: cython.Py_ssize_t = 0
+                    after = read_index(text, at, cython.address(column))
+                    if after == at or not is_blank(text[after]) or not least <= column < as_text.shape[0]:
+                        break
+                    first = self.skip_blanks(after)
+                    at = -1 if as_text[column] else self.read_number(first)
+                    if at >= 0:
+                        numbers[size] = self.number
+                        if self.is_rounded:
+                            self.rounded_at[column], self.is_rounded = first, False
+                    else:
+                        at = first
+                        while text[at] != self.separator and text[at] != closer and text[at] != 10:
+                            at += 1
+                        position = self.note(column, first, at, False)
+                        numbers[size] = position if as_text[column] else NAN
+                    columns[size], rows[size], least = column, row, column + 1
+                    size += 1
+                    if text[at] == self.separator:
+                        at = self.skip_blanks(at + 1)
+                if text[at] != closer or text[self.skip_empty_cells(at + 1)] != 10:
+                    break
+                misfit, line = -1, self.next_row(self.next_line(at))
+                row += 1
+        return misfit, columns.base[:size], rows.base[:size], numbers.base[:size]
+
+    def scan_libsvm(self, capacity: int) -> tuple:
+        """As `scan_pairs`, for rows such as `1 3:0.5 7:2`. The class has the index -1, and the separator is a blank.
+
+        `capacity` counts lines and colons.
+        """
+        text = self.text
+        indices: cython.int[::1] = np.empty(capacity, np.int32)
+        rows: cython.int[::1] = np.empty(capacity, np.int32)
+        numbers: cython.double[::1] = np.empty(capacity)
+        size: cython.Py_ssize_t = 0
+        row: cython.int = 0
+        with cython.nogil:
+            line = self.next_row(self.start)
+            while line < self.stop:
+                index: cython.Py_ssize_t = -1
+                at = self.read_number(self.skip_empty_cells(line))
+                while at >= 0:
+                    indices[size], rows[size], numbers[size] = index, row, self.number
+                    size += 1
+                    at = self.skip_empty_cells(at)
+                    if text[at] == 10:
+                        break
+                    colon = read_index(text, at, cython.address(index))
+                    at = self.read_number_or_nan(colon + 1) if colon > at and text[colon] == 58 else -1
+                if at < 0:
+                    break
+                line = self.next_row(at + 1)
+                row += 1
+        return line if line < self.stop else -1, indices.base[:size], rows.base[:size], numbers.base[:size]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def read_number_or_nan(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        text = self.text
+        if text[at] | 32 == 110 and text[at + 1] | 32 == 97 and text[at + 2] | 32 == 110 and text[at + 3] <= 32:
+            self.number = NAN
+            return at + 3
+        return self.read_number(at)
 
     def found(self) -> tuple:
         """The distinct texts of each column in order of appearance: as bytes, and as an array of `TEXT`."""
@@ -188,7 +277,7 @@ class Scanner:
                 at += 1
             exponent += sign * power
         at = self.skip_blanks(at)
-        if text[at] != self.separator and text[at] != 10:
+        if text[at] != self.separator and text[at] != 10 and text[at] != self.closer:
             return -1
         # Both operands are exact here, so the one operation rounds correctly (Clinger 1990).
         if digits <= 19 and mantissa >> 53 == 0 and -22 <= exponent <= 22:
@@ -267,6 +356,19 @@ def is_blank(byte: cython.uchar) -> cython.bint:
 @cython.exceptval(check=False)
 def is_digit(byte: cython.uchar) -> cython.bint:
     return 48 <= byte <= 57
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def read_index(text: cython.p_const_uchar, at: cython.Py_ssize_t, index: cython.p_Py_ssize_t) -> cython.Py_ssize_t:
+    """Up to nine digits; returns where they end."""
+    index[0], last = 0, at + 9
+    while at < last and is_digit(text[at]):
+        index[0] = index[0] * 10 + (text[at] - 48)
+        at += 1
+    return at
 
 
 @cython.cfunc

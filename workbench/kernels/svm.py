@@ -22,7 +22,7 @@ class Pairs:
     limits: cython.double[::1]
     alphas: cython.double[::1]
 
-    def __init__(self, points: np.ndarray, starts: np.ndarray, costs: np.ndarray, tolerance: float) -> None:
+    def __init__(self, points: np.ndarray | None, starts: np.ndarray, costs: np.ndarray, tolerance: float) -> None:
         self.points, self.starts, self.costs, self.tolerance = points, starts, costs, tolerance
 
     def solve(
@@ -90,8 +90,11 @@ class LinearPairs(Pairs):
 
     That method penalises the bias. Here only its change within a pass is penalised (the method of multipliers), so
     in the end it is free.
+
+    Sparse points are never centred. Their `normal` then lacks − imbalance × centre, which `sparse_margin` makes up for.
     """
 
+    width: cython.Py_ssize_t
     oriented: cython.double[:, ::1]  # each point less the centre, times its sign
     normal: cython.double[::1]
     centre: cython.double[::1]
@@ -99,33 +102,105 @@ class LinearPairs(Pairs):
     active: cython.int[::1]
     random: JavaRandom
 
+    is_sparse: cython.bint
+    cell_starts: cython.const[cython.longlong][::1]  # of each point
+    cell_columns: cython.const[cython.int][::1]
+    cell_numbers: cython.const[cython.double][::1]
+    along: cython.double[::1]  # each point times the centre
+    normal_along: cython.double
+    centre_along: cython.double
+
+    def __init__(self, points, starts, costs, tolerance) -> None:
+        """`points` may also be `SparseColumns`, with a column for each point."""
+        self.is_sparse, self.width = not isinstance(points, np.ndarray), points.shape[1]
+        Pairs.__init__(self, None if self.is_sparse else points, starts, costs, tolerance)
+        if self.is_sparse:
+            self.cell_starts, self.cell_columns, self.cell_numbers = points.starts, points.rows, points.numbers
+
     def prepare(self, size: int) -> None:
         Pairs.prepare(self, size)
-        self.oriented = np.empty((size, self.points.shape[1]))
-        self.steps, self.active = np.empty(size), np.empty(size, np.int32)
-        self.normal, self.centre = np.empty((2, self.points.shape[1]))
+        self.oriented = np.empty((1 if self.is_sparse else size, max(self.width, 1)))
+        self.steps, self.along, self.active = np.empty(size), np.empty(size), np.empty(size, np.int32)
+        self.normal, self.centre = np.empty((2, max(self.width, 1)))
         self.random = JavaRandom(1)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def optimise(self) -> cython.double:
-        width, count = self.points.shape[1], self.count
-        normal, centre = cython.address(self.normal[0]), cython.address(self.centre[0])
-        active = cython.address(self.active[0])
-        for j in range(width):
-            normal[j] = centre[j] = 0
+    def centre_dense(self) -> cython.void:
+        """Set `centre`, `oriented`, and in `steps` the squared distances from the centre."""
+        width, count, centre = self.width, self.count, cython.address(self.centre[0])
         for i in range(count):
             point = cython.address(self.points[self.rows[i], 0])
             for j in range(width):
                 centre[j] += point[j] * (1.0 / count)
-        stiffness: cython.double = 1e-12  # how far the bias moves with a multiplier
         for i in range(count):
             point, row = cython.address(self.points[self.rows[i], 0]), cython.address(self.oriented[i, 0])
             sign = self.signs[i]
             for j in range(width):
                 row[j] = sign * (point[j] - centre[j])
             self.steps[i] = dot(row, row, width)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def centre_sparse(self) -> cython.void:
+        """Set `centre`, what lies along it, and in `steps` the squared distances from it."""
+        centre = cython.address(self.centre[0])
+        for i in range(self.count):
+            self.add_point(i, 1.0 / self.count, centre)
+        self.normal_along = self.centre_along = 0
+        for i in range(self.count):
+            self.along[i] = self.times_point(i, centre)
+            self.centre_along += self.along[i] / self.count
+        for i in range(self.count):
+            square: cython.double = 0
+            for cell in range(self.cell_starts[self.rows[i]], self.cell_starts[self.rows[i] + 1]):
+                square += self.cell_numbers[cell] * self.cell_numbers[cell]
+            self.steps[i] = max(square - 2 * self.along[i] + self.centre_along, 0.0)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_point(self, i: cython.Py_ssize_t, factor: cython.double, vector: cython.p_double) -> cython.void:
+        for cell in range(self.cell_starts[self.rows[i]], self.cell_starts[self.rows[i] + 1]):
+            vector[self.cell_columns[cell]] += factor * self.cell_numbers[cell]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def times_point(self, i: cython.Py_ssize_t, vector: cython.p_const_double) -> cython.double:
+        total: cython.double = 0
+        for cell in range(self.cell_starts[self.rows[i]], self.cell_starts[self.rows[i] + 1]):
+            total += vector[self.cell_columns[cell]] * self.cell_numbers[cell]
+        return total
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def sparse_margin(self, i: cython.Py_ssize_t, imbalance: cython.double) -> cython.double:
+        """The true normal times the centred point."""
+        own = self.times_point(i, cython.address(self.normal[0])) - self.normal_along
+        return own - imbalance * (self.along[i] - self.centre_along)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def optimise(self) -> cython.double:
+        width, count, is_sparse = self.width, self.count, self.is_sparse
+        normal, centre = cython.address(self.normal[0]), cython.address(self.centre[0])
+        active = cython.address(self.active[0])
+        for j in range(width):
+            normal[j] = centre[j] = 0
+        if is_sparse:
+            self.centre_sparse()
+        else:
+            self.centre_dense()
+        stiffness: cython.double = 1e-12  # how far the bias moves with a multiplier
+        for i in range(count):
             stiffness += 0.1 * self.steps[i] / count
         for i in range(count):
             self.steps[i], active[i] = 1 / (self.steps[i] + stiffness), i
@@ -144,8 +219,9 @@ class LinearPairs(Pairs):
             kept: cython.Py_ssize_t = 0
             for k in range(size):
                 i = active[k]
-                row, alpha = cython.address(self.oriented[i, 0]), self.alphas[i]
-                gradient = dot(normal, row, width) + self.signs[i] * bias - 1
+                row, alpha = cython.address(self.oriented[0 if is_sparse else i, 0]), self.alphas[i]
+                product = self.signs[i] * self.sparse_margin(i, imbalance) if is_sparse else dot(normal, row, width)
+                gradient = product + self.signs[i] * bias - 1
                 held: cython.double = -1  # how hard the gradient presses alpha against a bound
                 if alpha == 0:
                     held = gradient
@@ -158,8 +234,12 @@ class LinearPairs(Pairs):
                 worst = max(worst, fabs(gradient))
                 self.alphas[i] = min(max(alpha - gradient * self.steps[i], 0.0), self.limits[i])
                 change = self.alphas[i] - alpha
-                for j in range(width):
-                    normal[j] += change * row[j]
+                if is_sparse:
+                    self.add_point(i, change * self.signs[i], normal)
+                    self.normal_along += change * self.signs[i] * self.along[i]
+                else:
+                    for j in range(width):
+                        normal[j] += change * row[j]
                 imbalance += change * self.signs[i]
                 bias += stiffness * change * self.signs[i]
             bias += stiffness * imbalance
@@ -171,6 +251,8 @@ class LinearPairs(Pairs):
                 size, goal = count, max(worst / 10, self.tolerance)
                 for i in range(count):
                     active[i] = i
+        if is_sparse:
+            return bias - (self.normal_along - imbalance * self.centre_along)
         return bias - dot(normal, centre, width)
 
 

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from workbench.data.arrays import Floats, Ints
 from workbench.data.dataset import Attribute
+from workbench.data.sparse import SparseColumns
+from workbench.data.stores import Store
 
 Hashes = NDArray[np.uint64]
 
@@ -25,7 +27,20 @@ def number_hashes(values: Floats) -> Hashes:
 
 def column_hashes(x: Floats, columns: Ints) -> Hashes:
     """Of `x[column, row]`, differently for each column. Their sum over the columns is a hash of the row."""
-    return number_hashes(x) * (scrambled(columns.astype(np.uint64) + np.uint64(1)) | np.uint64(1))[:, None]
+    return number_hashes(x) * column_factors(columns)[:, None]
+
+
+def column_factors(columns: Ints) -> Hashes:
+    return scrambled(columns.astype(np.uint64) + np.uint64(1)) | np.uint64(1)
+
+
+def row_hashes(x: Store, columns: Ints) -> Hashes:
+    """The sum of the `column_hashes`, to which a 0 adds nothing."""
+    if not isinstance(x, SparseColumns):
+        return np.asarray(column_hashes(x, columns).sum(axis=0))
+    sums = np.zeros(x.length, np.uint64)
+    np.add.at(sums, x.rows, number_hashes(x.numbers) * x.each_cell(column_factors(columns)))
+    return sums
 
 
 def cell_hashes(attribute: Attribute, values: Floats) -> Hashes:

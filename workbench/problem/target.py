@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, ints
 from workbench.data.dataset import Attribute, Dataset, find_column
+from workbench.problem.guards.columns import near_ends
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted, some_of
 from workbench.runtime.notices import Note, Notice
@@ -78,7 +79,7 @@ def objection_to_default(data: Dataset, column: int) -> str | None:
         return None
     likely = [
         data.attributes[each].name
-        for each in reversed(range(len(data.attributes)))
+        for each in reversed(near_ends(ints(range(len(data.attributes)))).tolist())
         if len(np.unique(data.values[each, :2000])) <= _MOST_CODED_CLASSES + 1 and not _why_no_class(data, each)
     ]
     likely.sort(key=lambda name: not _CLASS_NAME.search(name))

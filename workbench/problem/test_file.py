@@ -7,19 +7,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.data.arrays import Mask
+from workbench.data.arrays import Mask, ints
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
 from workbench.data.texts import quoted
 from workbench.files.align import convert
 from workbench.files.second_file import examples_like, open_like
 from workbench.files.tables import Data
-from workbench.numerics.hashing import Hashes, cell_hashes, number_hashes, scrambled
+from workbench.numerics.hashing import Hashes, cell_hashes, number_hashes, row_hashes, scrambled
 from workbench.problem.guards.columns import groups_of
 from workbench.problem.problem import Problem
 from workbench.problem.weights import in_rows, row_weights
 from workbench.runtime.errors import DataError, counted, some_of
 from workbench.runtime.notices import Note, Notice
+from workbench.runtime.threads import blocks
 from workbench.validation.splitters import TestSet
 
 _MOST_CHECKSUMS = 100
@@ -109,13 +110,16 @@ def _with_unseen_labels(target: Attribute, table: Dataset) -> tuple[Attribute, l
 
 
 def _overlaps(problem: Problem, table: Dataset, test: Examples, present: Mask) -> Iterator[str]:
-    def row_hashes(data: Examples) -> Hashes:
-        hashes = number_hashes(data.y)
-        for predictor in np.flatnonzero(present):
-            hashes = scrambled(hashes) + number_hashes(data.keep([predictor]).matrix()[0])
+    def hashes_of(data: Examples) -> Hashes:
+        predictors, hashes = ints(np.flatnonzero(present & ~data.has_kind("text"))), number_hashes(data.y)
+        for block in blocks(len(predictors), 1 if data.is_sparse else len(data), 1e6, 1e6):
+            hashes += row_hashes(data.keep(predictors[block]).stored(), predictors[block])
+        for predictor in np.flatnonzero(present & data.has_kind("text")):  # each file numbers its own texts
+            text = data.keep([predictor])
+            hashes = scrambled(hashes) + cell_hashes(text.attributes[0], text.matrix()[0])
         return hashes
 
-    training, tested = row_hashes(problem.learnable), row_hashes(test)
+    training, tested = hashes_of(problem.learnable), hashes_of(test)
     known = np.unique(training)
     copies = int(np.isin(tested, known).sum())
     # Where rows repeat by nature, as on a few nominal attributes, new rows match old ones at about that rate.

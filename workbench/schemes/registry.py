@@ -48,6 +48,7 @@ SCHEMES = (
     Entry(
         "evaluator", "symmetricaluncert", ".evaluators.entropy:SymmetricalUncert", ("SymmetricalUncertAttributeEval",)
     ),
+    Entry("evaluator", "chisquared", ".evaluators.chisquared:ChiSquared", ("ChiSquaredAttributeEval",)),
     Entry("evaluator", "correlation", ".evaluators.correlation:Correlation", ("CorrelationAttributeEval",)),
     Entry("evaluator", "oner", ".evaluators.oner:OneRAccuracy", ("OneRAttributeEval",)),
     Entry("evaluator", "relieff", ".evaluators.relief:ReliefF", ("ReliefFAttributeEval",)),

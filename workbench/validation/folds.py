@@ -33,7 +33,7 @@ def shuffled(data: Examples, count: int, seed: int) -> Iterator[list[Fold]]:
     """One cross-validation after another from one generator. With too few rows, each is held out alone."""
     random, usable = JavaRandom(seed), data.is_usable
     count = min(count, most_folds(data))
-    _ = data.ranks  # sorted here, on all threads, rather than by whichever fold asks first
+    data.source.sort_early()
     while True:
         if count < 2:  # nothing can be held out: an inner search must still come to some answer
             yield [Fold(*[ints(np.flatnonzero(usable))] * 2)]
@@ -88,7 +88,7 @@ def forward(data: Examples, shares: Sequence[float]) -> list[Fold]:
     cuts = np.unique(order[[min(int(share * len(rows) + 0.5), len(rows) - 1) for share in shares]])
     if cuts[0] == order[0]:
         cuts = np.union1d(cuts[1:], order[order > order[0]][:1])
-    _ = data.ranks
+    data.source.sort_early()
     folds = []
     for number, (start, stop) in enumerate(zip(cuts, [*cuts[1:], np.inf], strict=False)):
         train, test = times < start, (start <= starts) & (starts < stop)

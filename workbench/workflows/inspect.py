@@ -5,8 +5,9 @@ from typing import Unpack
 
 import numpy as np
 
-from workbench.data.arrays import Floats, magnitude
-from workbench.data.dataset import Attribute
+from workbench.data.arrays import ints, magnitude
+from workbench.data.dataset import Attribute, Dataset
+from workbench.data.stores import cut, without_zeros
 from workbench.data.texts import plain_values
 from workbench.files.tables import Data
 from workbench.problem.problem import DataOptions, Problem, prepare
@@ -54,7 +55,7 @@ def inspect(
 
         def of_block(block: slice) -> list[ColumnSummary]:
             columns = range(len(table.attributes))[block]
-            return [_summary(i, table.attributes[i], table.values[i], problem.left_out.get(i)) for i in columns]
+            return [_summary(i, table, problem.left_out.get(i)) for i in columns]
 
         parts = threads.parallel_map(
             of_block,
@@ -64,25 +65,30 @@ def inspect(
     balance = list(
         zip(examples.target.labels, np.bincount(labelled, minlength=len(examples.target.labels)).tolist(), strict=True)
     )
-    cells = (
-        plain_values(attribute, values[:head]) for attribute, values in zip(table.attributes, table.values, strict=True)
-    )
-    rows = None if head is None else [list(row) for row in zip(*cells, strict=True)]
+    rows = None if head is None else _head(table, head)
     return Inspection(problem, [column for part in parts for column in part], balance, rows)
 
 
-def _summary(column: int, attribute: Attribute, values: Floats, left_out: str | None) -> ColumnSummary:
-    known = np.sort(values[~np.isnan(values)])
+def _head(table: Dataset, count: int) -> list[list[str | float | None]]:
+    values = cut(table.values, ints(np.arange(len(table.attributes))), ints(np.arange(len(table))[:count]))
+    return [list(row) for row in zip(*map(plain_values, table.attributes, values), strict=True)]
+
+
+def _summary(column: int, table: Dataset, left_out: str | None) -> ColumnSummary:
+    attribute, (values, zeros) = table.attributes[column], without_zeros(table.values, column)
+    # One 0 joins the values, and stands for all that a sparse store leaves out.
+    known, more_zeros = np.sort(np.append(values[~np.isnan(values)], np.zeros(min(zeros, 1)))), max(zeros - 1, 0)
     distinct = int(np.count_nonzero(known[1:] != known[:-1])) + bool(len(known))
     low = high = mean = np.nan
-    histogram = (
-        np.bincount(known.astype(int), minlength=len(attribute.labels)) if attribute.has_labels else np.empty(0, int)
-    )
-    if not attribute.has_labels and len(finite := known[np.isfinite(known)]):
+    histogram = np.empty(0, int)
+    if attribute.has_labels:
+        histogram = np.bincount(known.astype(int), minlength=len(attribute.labels))
+        histogram[:1] += more_zeros
+    elif len(finite := known[np.isfinite(known)]):
         low, high, unit = float(finite[0]), float(finite[-1]), float(magnitude(finite[[0, -1]]))
-        mean = float((finite / unit).mean()) * unit
+        mean = float((finite / unit).sum() / (len(finite) + more_zeros)) * unit
         edges = (low / unit + (high / unit - low / unit) * np.arange(1, BINS) / BINS) * unit
         histogram = np.diff([0, *np.searchsorted(finite, edges), len(finite)])
-    return ColumnSummary(
-        column + 1, attribute, len(values) - len(known), distinct, low, high, mean, histogram.tolist(), left_out
-    )
+        histogram[np.searchsorted(edges, 0, side="right")] += more_zeros
+    missing = len(table) - len(known) - more_zeros
+    return ColumnSummary(column + 1, attribute, missing, distinct, low, high, mean, histogram.tolist(), left_out)

@@ -12,6 +12,7 @@ from workbench.compose.pipeline import Pipeline, Prepared
 from workbench.compose.tuning import Tuned, Tuning
 from workbench.data.classes import positive_class
 from workbench.data.dataset import Dataset
+from workbench.data.stores import best_store, stacked
 from workbench.evaluators.base import Evaluator
 from workbench.files.tables import Data
 from workbench.numerics.transforms import Kept
@@ -126,7 +127,7 @@ class Selection:
             raise UsageError("A new attribute would have the name of another column. Rename that column.")
         # If the file was already reduced, the first selection is the one to answer for.
         comments = problem.data.comments if problem.honest_commands else (REDUCED, self.honest_command())
-        values = np.vstack([carried.values, kept.matrix(), kept.y])
+        values = best_store(stacked([carried.values, kept.stored(), kept.y[None]]))
         return replace(problem.data, attributes=attributes, values=values, comments=comments, notices=())
 
     def honest_command(self) -> str:

@@ -13,6 +13,7 @@ from workbench.files.source import Source, stem
 from workbench.runtime.errors import did_you_mean
 
 MEKA_OPTION = re.compile(r"^([^:]*:(?: *-[\w-]+ [^\s]+)*?) *-C (-?\d{1,9})\b")
+_PLAIN_NUMERIC = re.compile(r"@attribute[ \t]+([\w.-]+)[ \t]+(?:numeric|real|integer) *", re.IGNORECASE).fullmatch
 _TYPES = ("numeric", "real", "integer", "string", "date")
 
 
@@ -36,6 +37,9 @@ def read_header(source: Source, spelling: Spelling) -> Header:
     attributes: dict[str, Attribute] = {}
     roles: dict[str, list[str]] = {"@input": [], "@output": []}
     for number, line in enumerate(lines, 1):
+        if (plain := _PLAIN_NUMERIC(line)) and plain[1] not in attributes:  # wide files have little else
+            attributes[plain[1]] = Attribute(plain[1], "numeric", (), None, 1.0, spelling)
+            continue
         try:
             words = _words(line)
             keyword = words[0].lower() if words else ""

@@ -1,5 +1,6 @@
 """Read ARFF. Plain rows go straight to the scanner; a block with any other kind is first rewritten as plain rows."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +12,12 @@ from workbench.files.columns import BadCellError, Reading, read_as, read_declare
 from workbench.files.options import ReadOptions
 from workbench.files.rows import NO_TEXTS, SEPARATOR, Block, Table
 from workbench.files.source import Source, unix_lines
+from workbench.files.sparse_rows import CLOSER, SparseTable
 from workbench.runtime.arguments import argument
+from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError, counted
 
+_SPARSE_START = re.compile(rb"(?:\s++|%[^\n]*+)*+\{")
 _EPOCH = "{0}"
 """Stands for a date that a sparse row leaves out. No value can be spelt so."""
 
@@ -33,8 +37,13 @@ def read_arff(source: Source, options: ReadOptions) -> Dataset:
         for column, new in wanted.items()
         if new.kind != attributes[column].kind or (new.date_format and not options.like)
     }
-    table = Table(source.name, Block(source.text, header.end, len(source.text), b",", b"%"), len(attributes))
-    rewriter = _Rewriter(source, header.attributes, table.values.shape[1])
+    rows = Block(source.text, header.end, len(source.text), b",", b"%")
+    is_sparse = bool(_SPARSE_START.match(source.text, header.end))
+    if is_sparse:
+        table: Table = SparseTable(source.name, rows, len(attributes), lambda at: _omitted(header.attributes[at]))
+    else:
+        table = Table(source.name, rows, len(attributes))
+    rewriter = _Rewriter(source, header.attributes, table.length, is_sparse)
     as_text = np.array([column in retyped or each.kind != "numeric" for column, each in enumerate(attributes)])
     table.scan(as_text, rewriter.repair)
     # Infinities and quoted numbers are rare enough to be read as text, in a second pass.
@@ -46,19 +55,26 @@ def read_arff(source: Source, options: ReadOptions) -> Dataset:
     for column in np.flatnonzero(as_text).tolist():
         cells = table.texts.get(column, NO_TEXTS).cells
         try:
-            attributes[column], values = _read_column(attributes[column], retyped.get(column), cells, missing)
-            meanings[column] = values
+            attributes[column], meanings[column] = _read_column(attributes[column], retyped.get(column), cells, missing)
         except BadCellError as error:
             faults.append((table.line_of(column, error.position), error.message))
             if len(faults) == 20:
                 break
     if faults:
         raise source.error(*min(faults))
-    table.settle(meanings)
+    values = table.settle(meanings)
     for column, cell in table.rounded().items():
         if column not in wanted:
             attributes[column] = replace(attributes[column], spelling=replace(options.spelling, unread=(cell,)))
-    data = Dataset(header.relation, tuple(attributes), table.values, rewriter.weights, header.comments, source.notices)
+    data = Dataset(
+        header.relation,
+        tuple(attributes),
+        values,
+        rewriter.weights,
+        header.comments,
+        source.notices,
+        sparse_rows=is_sparse,
+    )
     return _with_roles(data, header)
 
 
@@ -91,31 +107,33 @@ def _read_column(declared: Attribute, retyped: Attribute | None, cells: list[byt
 
 
 class _Rewriter:
-    """Turns sparse rows, weights, comments, blanks and commas inside quotes into one plain line for each line."""
+    """Turns weights, comments, blanks and commas inside quotes into one plain line for each line, sparse or dense."""
 
-    def __init__(self, source: Source, attributes: list[Attribute], rows: int) -> None:
-        self.source, self.attributes = source, attributes
+    def __init__(self, source: Source, attributes: list[Attribute], rows: int, is_sparse: bool) -> None:
+        self.source, self.attributes, self.is_sparse = source, attributes, is_sparse
         self.weights = np.ones(rows)
-        self.zeros: list[str] = []
+
+    @cached
+    def zeros(self) -> list[str]:
+        return [_omitted(each) for each in self.attributes]
 
     def repair(self, block: Block) -> Block | None:
         if block.origin or (block.misfit < 0 and all(map(VALUE.fullmatch, block.cells))):
             return None
-        self.zeros = self.zeros or [_omitted(each) for each in self.attributes]
         lines, row = [], block.rows.start
         for number, line in enumerate(block.text[block.start : block.stop].decode().split("\n")):
             try:
-                cells = tokens(line)
-                if cells:
-                    cells, self.weights[row] = self._row(cells)
+                plain = b""
+                if words := tokens(line):
+                    plain, self.weights[row] = self._row(words)
                     row += 1
             except ValueError as error:
                 raise self.source.error(block.line_at(block.start) + number, str(error)) from None
-            lines.append("\0".join(cells))
-        text = "\n".join(lines).encode().replace(b"\0", SEPARATOR)
+            lines.append(plain)
+        text = b"\n".join(lines).replace(b"\0", SEPARATOR)
         return Block(text, 0, len(text), SEPARATOR, origin=block, rows=block.rows)
 
-    def _row(self, words: list[str]) -> tuple[list[str], float]:
+    def _row(self, words: list[str]) -> tuple[bytes, float]:
         weight, width = 1.0, len(self.attributes)
         if len(words) > 3 and words[-3] == "{" and words[-1] == "}":
             words, weight = words[:-3], parse_weight(words[-2])
@@ -127,25 +145,33 @@ class _Rewriter:
                 "a brace is out of place. Braces hold a sparse row or a weight; quote a value that has one."
             )
         if is_sparse:
-            return self._expanded(words), weight
+            return self._plain(self._pairs(words)), weight
         if len(words) != width:
             advice = (
                 "Write ? for a missing value." if len(words) < width else "Quote a value that has a comma or a blank."
             )
             raise ValueError(f"the row has {counted(len(words), 'value')}, but the header declares {width}. {advice}")
-        return words, weight
+        return self._plain(dict(enumerate(words))) if self.is_sparse else "\0".join(words).encode(), weight
 
-    def _expanded(self, words: list[str]) -> list[str]:
-        cells, indices = self.zeros.copy(), words[::2]
+    def _pairs(self, words: list[str]) -> dict[int, str]:
         if len(words) % 2:
             raise ValueError("a sparse row needs pairs of an index and a value, as in {0 2.5, 3 yes}.")
-        for index, value in zip(indices, words[1::2], strict=True):
-            if not index.isdecimal() or (column := int(index)) >= len(cells):
-                raise ValueError(f"the sparse index {index} is not from 0 to {len(cells) - 1}.")
-            cells[column] = value
-        if len(set(indices)) < len(indices):
+        pairs, width = {}, len(self.attributes)
+        for index, value in zip(words[::2], words[1::2], strict=True):
+            if not index.isdecimal() or (column := int(index)) >= width:
+                raise ValueError(f"the sparse index {index} is not from 0 to {width - 1}.")
+            pairs[column] = value
+        if 2 * len(pairs) < len(words):
             raise ValueError("a sparse row gives an index twice. Remove one.")
-        return cells
+        return pairs
+
+    def _plain(self, pairs: dict[int, str]) -> bytes:
+        if self.is_sparse:
+            return b"{" + "\0".join(f"{column} {pairs[column]}" for column in sorted(pairs)).encode() + CLOSER
+        cells = self.zeros.copy()
+        for column, value in pairs.items():
+            cells[column] = value
+        return "\0".join(cells).encode()
 
 
 def _omitted(attribute: Attribute) -> str:

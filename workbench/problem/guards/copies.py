@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.data.arrays import Ints, Mask, ints
 from workbench.data.examples import Examples
-from workbench.numerics.hashing import Hashes, column_hashes, number_hashes
+from workbench.numerics.hashing import Hashes, column_factors, column_hashes, number_hashes, row_hashes, scrambled
 from workbench.problem.guards.finding import Finding
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import blocks
@@ -19,8 +19,9 @@ def originals(data: Examples) -> Ints:
     rows, hashes, start = first.copy(), number_hashes(data.y), 0
     # A few columns tell most rows apart, so each round takes more columns, and only the rows that are still alike.
     while len(rows) and start < data.width:
-        stop = min(start + max(3, min(2 * start, 2**22 // len(rows))), data.width)
-        hashes = hashes + _cell_hashes(data.take(rows), slice(start, stop)).sum(axis=0)
+        stop = data.width if data.is_sparse else min(start + max(3, min(2 * start, 2**22 // len(rows))), data.width)
+        positions = ints(np.arange(start, stop))
+        hashes = hashes + row_hashes(data.take(rows).keep(positions).stored(), positions)
         alike = _has_twin(hashes)
         rows, hashes, start = rows[alike], hashes[alike], stop
     _, earliest, kind = np.unique(hashes, return_index=True, return_inverse=True)
@@ -50,6 +51,8 @@ def find_copies(data: Examples, first: Ints) -> Finding | None:
 
 def _near_rows(distinct: Examples, times: Ints, enough: float) -> int:
     """How many rows differ from another in one column alone, each counting so many `times`. It stops at `enough`."""
+    if distinct.is_sparse:
+        return int(times[_are_near(distinct)].sum())
     pieces = blocks(distinct.width, len(distinct), 5e4, 5e4)
     predictors = sum(
         (_cell_hashes(distinct, piece).sum(axis=0) for piece in pieces), np.zeros(len(distinct), np.uint64)
@@ -63,6 +66,18 @@ def _near_rows(distinct: Examples, times: Ints, enough: float) -> int:
         for column in np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1)):
             is_near |= _has_twin(without_each[column])
     return int(times[is_near].sum())
+
+
+def _are_near(distinct: Examples) -> Mask:
+    """The same for sparse rows. Without one of its cells, a row is another row, or another without that column's."""
+    cells, positions = distinct.cells(), ints(np.arange(distinct.width))
+    predictors, factors = row_hashes(cells, positions), cells.each_cell(column_factors(positions))
+    whole = predictors + number_hashes(distinct.y)
+    without = whole[cells.rows] - number_hashes(cells.numbers) * factors
+    has_twin = _has_twin(np.append(whole, without))[: len(whole)]  # the rows themselves are distinct
+    is_near = _has_twin(predictors) | has_twin
+    is_near[cells.rows[np.isin(without, whole[has_twin]) | _has_twin(without + scrambled(factors))]] = True
+    return is_near
 
 
 def _cell_hashes(data: Examples, predictors: slice) -> Hashes:

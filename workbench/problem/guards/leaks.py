@@ -28,14 +28,17 @@ def follow_class(data: Examples) -> Ints:
     if len(few) < 6 or few.y.min() == few.y.max():
         return ints([])
     y = np.argsort(np.argsort(few.y)) / len(few) if data.is_regression else few.classes
+    predictors = np.arange(few.width)
+    if few.is_sparse:  # nothing changes along a column of zeros
+        predictors = np.flatnonzero(few.cells().sizes)
     # Missing sorts as a value of its own. The sample is shuffled, so the order of ties says nothing.
-    along = y[np.argsort(np.fmin(few.matrix(), np.finfo(float).max))]
+    along = y[np.argsort(np.fmin(few.keep(predictors).matrix(), np.finfo(float).max))]
     if data.is_regression:
         changes = (np.diff(along) ** 2).mean(axis=1) / (2 * y.var())
     else:
         changes = (np.diff(along) != 0).mean(axis=1) / (1 - ((np.bincount(y) / len(y)) ** 2).sum())
     closest = np.argsort(changes, kind="stable")
-    return ints(closest[changes[closest] <= (0.25 if len(few) >= 100 else 0.5)])
+    return ints(predictors[closest[changes[closest] <= (0.25 if len(few) >= 100 else 0.5)]])
 
 
 def find_class_copies(data: Examples, candidates: Ints) -> Finding | None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from workbench import __version__
 from workbench.compose.pipeline import Pipeline
+from workbench.data.stores import arrays_of
 from workbench.runtime.errors import DataError
 from workbench.runtime.files import PathLike, check_outputs, whole_file
 from workbench.runtime.notices import Notice
@@ -53,7 +54,7 @@ class Cache:
         if benchmark not in self._digests:
             data = benchmark.data
             digest = hashlib.sha256(repr((data.source.attributes, data.target, data.source.values.shape)).encode())
-            for array in (data.source.values, data.columns, data.y, data.weights, data.groups, data.times):
+            for array in (*arrays_of(data.source.values), data.columns, data.y, data.weights, data.groups, data.times):
                 digest.update(b"none" if array is None else array.data)
             self._digests[benchmark] = digest.hexdigest()
         key = [__version__, self._digests[benchmark], repr(benchmark.splitter), str(benchmark.is_timed)]

@@ -1,0 +1,179 @@
+"""Loops over sparse columns. Column j has the cells from `starts[j]` to `starts[j + 1]`, each a row and a number."""
+
+import cython
+import numpy as np
+
+
+def grouped(keys: cython.const[cython.int][::1], count: cython.Py_ssize_t) -> tuple:
+    """A stable counting sort of keys below `count`: where each key starts, and the order."""
+    starts_found, order_found = np.zeros(count + 2, np.int64), np.empty(keys.shape[0], np.int64)
+    starts: cython.longlong[::1] = starts_found
+    order: cython.longlong[::1] = order_found
+    with cython.nogil:
+        for i in range(keys.shape[0]):
+            starts[keys[i] + 2] += 1
+        for key in range(count):
+            starts[key + 2] += starts[key + 1]
+        for i in range(keys.shape[0]):  # each key's place moves on to where the next key starts
+            order[starts[keys[i] + 1]] = i
+            starts[keys[i] + 1] += 1
+    return starts_found[: count + 1], order_found
+
+
+def pick(table, columns: cython.const[cython.int][::1], wanted: cython.const[cython.int][::1]) -> tuple:
+    """The starts, rows and numbers of some columns and rows. Either may repeat, and cells keep their order."""
+    starts: cython.const[cython.longlong][::1] = table.starts
+    rows: cython.const[cython.int][::1] = table.rows
+    numbers: cython.const[cython.double][::1] = table.numbers
+    # A row's places among those wanted are a list, from `first` through `following` to -1.
+    first: cython.int[::1] = np.full(table.length, -1, np.int32)
+    following: cython.int[::1] = np.empty(wanted.shape[0], np.int32)
+    times: cython.int[::1] = np.zeros(table.length, np.int32)
+    new_starts: cython.longlong[::1] = np.zeros(columns.shape[0] + 1, np.int64)
+    size: cython.Py_ssize_t = 0
+    with cython.nogil:
+        for place in range(wanted.shape[0] - 1, -1, -1):
+            following[place], first[wanted[place]] = first[wanted[place]], place
+            times[wanted[place]] += 1
+        for j in range(columns.shape[0]):
+            for cell in range(starts[columns[j]], starts[columns[j] + 1]):
+                size += times[rows[cell]]
+            new_starts[j + 1] = size
+    new_rows: cython.int[::1] = np.empty(size, np.int32)
+    new_numbers: cython.double[::1] = np.empty(size)
+    with cython.nogil:
+        size = 0
+        for j in range(columns.shape[0]):
+            for cell in range(starts[columns[j]], starts[columns[j] + 1]):
+                place = first[rows[cell]]
+                while place >= 0:
+                    new_rows[size], new_numbers[size] = place, numbers[cell]
+                    size += 1
+                    place = following[place]
+    return new_starts.base, new_rows.base, new_numbers.base
+
+
+def sum_rows(table, factors: cython.const[cython.double][:, ::1]) -> np.ndarray:
+    """`[row, k]`: the sum of a row's cells, each times `factors[its column, k]`, in the order of the columns."""
+    starts: cython.const[cython.longlong][::1] = table.starts
+    rows: cython.const[cython.int][::1] = table.rows
+    numbers: cython.const[cython.double][::1] = table.numbers
+    depth = factors.shape[1]
+    out: cython.double[:, ::1] = np.zeros((table.length, depth))
+    with cython.nogil:
+        for j in range(factors.shape[0]):
+            if depth == 1:
+                factor = factors[j, 0]
+                for cell in range(starts[j], starts[j + 1]):
+                    out[rows[cell], 0] += numbers[cell] * factor
+                continue
+            for cell in range(starts[j], starts[j + 1]):
+                row, number = rows[cell], numbers[cell]
+                for k in range(depth):
+                    out[row, k] += number * factors[j, k]
+    return out.base
+
+
+def sum_columns(table, factors: cython.const[cython.double][:, ::1]) -> np.ndarray:
+    """`[column, k]`: the sum of a column's cells, each times `factors[its row, k]`."""
+    starts: cython.const[cython.longlong][::1] = table.starts
+    rows: cython.const[cython.int][::1] = table.rows
+    numbers: cython.const[cython.double][::1] = table.numbers
+    depth = factors.shape[1]
+    out: cython.double[:, ::1] = np.zeros((starts.shape[0] - 1, depth))
+    with cython.nogil:
+        for j in range(out.shape[0]):
+            if depth == 1:
+                total: cython.double = 0
+                for cell in range(starts[j], starts[j + 1]):
+                    total += numbers[cell] * factors[rows[cell], 0]
+                out[j, 0] = total
+                continue
+            for cell in range(starts[j], starts[j + 1]):
+                row, number = rows[cell], numbers[cell]
+                for k in range(depth):
+                    out[j, k] += number * factors[row, k]
+    return out.base
+
+
+def weighted_products(by_row, weights: cython.const[cython.double][::1]) -> np.ndarray:
+    """`[column, column]`: the weighted sum of the products of two columns' cells. `by_row` is the table, transposed."""
+    starts: cython.const[cython.longlong][::1] = by_row.starts
+    columns: cython.const[cython.int][::1] = by_row.rows
+    numbers: cython.const[cython.double][::1] = by_row.numbers
+    out: cython.double[:, ::1] = np.zeros((by_row.length, by_row.length))
+    with cython.nogil:
+        for row in range(weights.shape[0]):
+            for cell in range(starts[row], starts[row + 1]):
+                column, weighted = columns[cell], weights[row] * numbers[cell]
+                for other in range(starts[row], starts[row + 1]):
+                    out[column, columns[other]] += weighted * numbers[other]
+    return out.base
+
+
+@cython.final
+@cython.cclass
+class Condenser:
+    """Gives a sparse column as a short dense one, in which one heavy row stands for all the zeros of a class.
+
+    So a scheme that only counts runs the same code on both stores. After `load`, the first `count` of `codes`, `labels`
+    and `weights` are the rows. The codes run to `highest`, and mean what they do in `Ranks`; so do `levels`.
+    """
+
+    def __init__(self, table, arities, labels, weights, classes: int) -> None:
+        """The cells of each column of `table` must be in order of value, missing ones last, and none may be 0."""
+        self.starts, self.rows, self.numbers = table.starts, table.rows, table.numbers
+        self.arities, self.row_labels, self.row_weights = arities, labels, weights
+        self.totals, self.left = np.bincount(labels, weights, classes), np.empty(classes)
+        self.sizes, self.rows_left = np.bincount(labels, minlength=classes), np.empty(classes, np.int64)
+        capacity = len(labels)  # a class has a heavy row only in place of some of its own
+        self.codes, self.labels = np.empty((2, capacity), np.int32)
+        self.weights, self.levels = np.empty((2, capacity + 1))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def load(self, column: cython.Py_ssize_t) -> cython.void:
+        cell, stop = self.starts[column], self.starts[column + 1]
+        for label in range(self.totals.shape[0]):
+            self.left[label], self.rows_left[label] = self.totals[label], self.sizes[label]
+        for each in range(cell, stop):
+            self.left[self.row_labels[self.rows[each]]] -= self.row_weights[self.rows[each]]
+            self.rows_left[self.row_labels[self.rows[each]]] -= 1
+        is_nominal: cython.bint = self.arities[column] > 0
+        self.count, self.highest = 0, self.arities[column]
+        while cell < stop and self.numbers[cell] < 0:
+            self.add(self.numbers[cell], self.row_labels[self.rows[cell]], self.row_weights[self.rows[cell]], False)
+            cell += 1
+        self.add_zeros(is_nominal)
+        for each in range(cell, stop):
+            row = self.rows[each]
+            self.add(self.numbers[each], self.row_labels[row], self.row_weights[row], is_nominal)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_zeros(self, is_nominal: cython.bint) -> cython.void:
+        for label in range(self.totals.shape[0]):
+            if self.rows_left[label]:  # the weight alone could be what rounding left, or be lost to it
+                self.add(0, label, max(self.left[label], 1e-16 * self.totals[label]), is_nominal)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add(
+        self, value: cython.double, label: cython.int, weight: cython.double, is_nominal: cython.bint
+    ) -> cython.void:
+        code: cython.int
+        if value != value:
+            code = 0
+        elif is_nominal:
+            code = cython.cast(cython.int, value) + 1
+        else:
+            if self.highest == 0 or value != self.levels[self.highest]:
+                self.highest += 1
+                self.levels[self.highest] = value
+            code = self.highest
+        self.codes[self.count], self.labels[self.count], self.weights[self.count] = code, label, weight
+        self.count += 1
