@@ -24,7 +24,7 @@ UNCLEAR = Direction("no clear direction")
 
 
 def directions(data: Examples, positive: int | None) -> list[Direction]:
-    """One for each predictor. Without a `positive` class, each speaks of the classes that it sets apart most."""
+    """One for each predictor. Without a `positive` class, each speaks of the class that it sets apart most."""
     found = []
     for attribute, values in zip(data.attributes, data.matrix(), strict=True):
         is_missing = np.isnan(values)
@@ -58,14 +58,10 @@ def _by_trend(data: Examples, attribute: Attribute, values: Floats, positive: in
     labels, sizes = data.target.labels, data.class_weights()
     sums = np.bincount(data.classes, data.weights * ranks, data.outputs).astype(float)
     by_class = ratio(sums, np.sqrt(sizes * np.maximum(1 - sizes / total, 0)), 0)
-    if positive is not None:
-        z = by_class[positive]
-        up, down = ("later", "earlier") if is_date else ("higher", "lower")
-        return abs(z), Direction(f"{up if z > 0 else down} in {labels[positive]}", labels[positive], 1 if z > 0 else -1)
-    means = ratio(sums, sizes)
-    top, bottom = labels[int(np.nanargmax(means))], labels[int(np.nanargmin(means))]
-    up, down = ("latest", "earliest") if is_date else ("highest", "lowest")
-    return np.abs(by_class).max(), Direction(f"{up} in {top}, {down} in {bottom}", top, 1)
+    label = int(np.abs(by_class).round(9).argmax()) if positive is None else positive
+    z = by_class[label]
+    up, down = ("later", "earlier") if is_date else ("higher", "lower")
+    return abs(z), Direction(f"{up if z > 0 else down} in {labels[label]}", labels[label], 1 if z > 0 else -1)
 
 
 def _by_value(data: Examples, codes: Ints, names: tuple[str, ...], positive: int | None) -> tuple[float, Direction]:

@@ -12,6 +12,7 @@ from workbench.report import answers, evaluation
 from workbench.report.choices import Choices, findings_blocks, findings_json
 from workbench.report.document import Block, Cell, Plot, Report, Table, bars, number, percent, text_of
 from workbench.report.learning import learning_json, learning_tables
+from workbench.runtime.caching import cached
 from workbench.runtime.errors import counted, some_of
 from workbench.steps.selection import SearchResult
 from workbench.validation.intervals import Interval
@@ -19,11 +20,18 @@ from workbench.workflows.assessment import Assessment
 from workbench.workflows.select import Column, Selection
 
 if TYPE_CHECKING:
+    from workbench.analysis.direction import Direction
     from workbench.evaluators.pca import Projection
+
+_MOST_ROWS = 40
 
 
 class SelectionReport(Report):
-    def __init__(self, result: Selection, show_steps: bool = False, written: str | None = None) -> None:
+    def __init__(
+        self, result: Selection, show_steps: bool = False, written: str | None = None, whole: bool = False
+    ) -> None:
+        """Unless the report is `whole`, directions are found only for the attributes that a cut table shows."""
+        self.whole = whole
         self.result, self.warnings, self.show_steps, self.written = result, result.warnings, show_steps, written
         self.choices = Choices("select", result.experiment, result.chosen, result.assessment)
         transform = result.found.transform
@@ -34,6 +42,10 @@ class SelectionReport(Report):
             steps = "".join(f"{step}, then " for step in result.pipeline.steps or ())
             self.title = f"{result.problem.name}: {steps}{evaluation.selector_text(result.pipeline)}"
 
+    @cached
+    def directions(self) -> dict[Column, "Direction"]:
+        return {} if self.projection else self.result.directions(None if self.whole else _MOST_ROWS)
+
     def json(self) -> dict[str, Any]:
         result, found, assessment = self.result, self.result.found.search, self.result.assessment
         schemes = evaluation.schemes_json(result.pipeline)
@@ -42,6 +54,10 @@ class SelectionReport(Report):
             "schemes": schemes if assessment else schemes | {"classifier": None},
             "selected": [{"index": index, "name": name} for index, name in result.selected],
         }
+        report["directions"] = [
+            column._asdict() | {"text": each.text, "class": each.label, "sign": each.sign}
+            for column, each in self.directions.items()
+        ]
         if (ranking := result.ranking) is not None:
             remarks = self._remarks()
             report["ranking"] = [
@@ -82,11 +98,13 @@ class SelectionReport(Report):
         result, assessment = self.result, self.result.assessment
         blocks: list[Block] = [evaluation.data_line(result.problem), *evaluation.steps_lines(result.pipeline)]
         blocks.append(f"Selection: {evaluation.selector_text(result.pipeline) or 'none'}")
+        blocks += evaluation.decision_lines(result.experiment.pipeline)
         if self.show_steps and result.found.search:
             blocks.append(self._steps(result.found.search))
         if result.tuning:
             blocks.append(evaluation.tuning_table(result.tuning))
-        blocks += [*findings_blocks(result.found.findings), *self.choices.blocks(), self.sheet()]
+        blocks += [*findings_blocks(result.found.findings), *self.choices.blocks()]
+        blocks.append(self.sheet() if self.projection else self._attributes(self.directions))
         if self.projection and len(self.projection.axes):
             blocks += map(Table.of, self.projection.describe(result.prepared.candidates.attributes))
         if assessment:
@@ -104,7 +122,7 @@ class SelectionReport(Report):
         return blocks
 
     def sheet(self) -> Table:
-        return self._components(self.projection) if self.projection else self._attributes()
+        return self._components(self.projection) if self.projection else self._attributes({})
 
     def answer(self) -> list[str]:
         result, assessment = self.result, self.result.assessment
@@ -125,7 +143,7 @@ class SelectionReport(Report):
     def _count(self) -> str:
         return f"Selected {len(self.result.selected):,} of {counted(len(self.result.candidates), 'attribute')}"
 
-    def _attributes(self) -> Table:
+    def _attributes(self, directions: dict[Column, "Direction"]) -> Table:
         result, ranking, found = self.result, self.result.ranking, self.result.found.search
         selected, shares = set(result.selected), dict(result.stability)
         if ranking is not None:
@@ -148,6 +166,8 @@ class SelectionReport(Report):
             columns.append(("in folds", [percent(shares[each], 0) for each in listed]))
             if ranking is None:
                 columns.append(("", bars([shares[each] for each in listed])))
+        if directions:
+            columns.append(("direction", [directions[each].text if each in directions else "" for each in listed]))
         note = ""
         if found:
             note = (
@@ -158,7 +178,9 @@ class SelectionReport(Report):
             note += f" Then {joined:,} more joined as locally predictive."
         header, cells = zip(*columns, strict=True)
         on_paper = max(len(selected), 20)  # the selected come first
-        return Table(self._count(), header, list(zip(*cells, strict=True)), note, 25 if ranking else 40, on_paper)
+        return Table(
+            self._count(), header, list(zip(*cells, strict=True)), note, 25 if ranking else _MOST_ROWS, on_paper
+        )
 
     def _remarks(self) -> dict[str, list[str | float]]:
         """The method's own columns, in the order of the ranking."""

@@ -36,5 +36,5 @@ def command(output: Output, data: str, show_steps: bool, write: str | None, **op
     result = select(data, **options)
     if write:
         writing.write(result.reduced(), write)
-    output.emit(SelectionReport(result, show_steps, write))
+    output.emit(SelectionReport(result, show_steps, write, output.whole))
     return gate_status(result.assessment)
