@@ -27,7 +27,7 @@ from workbench.runtime.notices import Note, Notice
 
 _MOST_ROWS, _ROWS_IN_VIEW = 10_000, 40
 # In characters: what a printed line holds, what it holds in the smallest type, and where text in a cell folds.
-_PRINTED_LINE, _LONGEST_LINE, _FOLDED_TEXT, _GAP = 115, 190, 24, 3
+_PRINTED_LINE, _LONGEST_LINE, _FOLDED_TEXT, _GAP = 100, 170, 24, 3
 
 
 def render(report: Report, whole: bool = False, origin: Origin | None = None) -> str:
