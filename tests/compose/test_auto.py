@@ -1,8 +1,9 @@
+import shlex
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import examples, mixed
+from helpers import examples, mixed, wb
 
 import workbench
 from workbench.classifiers.base import Classifier
@@ -61,3 +62,25 @@ def test_slow_members_are_left_out_by_counts():
     many = examples(x=np.arange(300.0), y=[f"c{row // 2}" for row in range(300)])
     kept = [[each.name for each in auto._affordable(usual_members(data), data)] for data in (long, many)]
     assert kept == [["boost", "logistic", "randomforest", "knn"], ["randomforest", "knn"]]
+
+
+@pytest.mark.parametrize(
+    "choosing",
+    [
+        "-c auto:members=nb+j48",
+        "-c auto:members=nb+j48 -e infogain --top 4 --step smote --cost bad=3",
+        "-c knn --tune k=1,3,5 --one-se",
+        "-c auto:members=nb+knn --tune members.knn.k=1,3",
+    ],
+)
+def test_the_report_gives_commands_that_run_each_choice(choosing):
+    def report(*words):
+        return wb(*words, "--folds", "3", "--show-model", "--format", "json").json
+
+    first = report("classify", "sample:labor", *choosing.split())
+    command, by_fold = first["chosen"]["command"], first["chosen"]["by_fold"]
+    direct = report(*shlex.split(command)[1:])
+    assert direct["model"] == first["model"]
+    assert "chosen" not in direct
+    assert len(by_fold) == 3
+    assert not any("auto" in each or "--tune" in each for each in by_fold)

@@ -26,6 +26,10 @@ def test_a_missing_scheme_is_named_with_the_nearest(spelling):
     assert "WEKA's LogitBoost. The nearest that it has is boost." in " ".join(done.err.split())
 
 
+def test_list_names_the_nearest_too():
+    assert "nearest that it has is j48" in wb("list", "JRip").err
+
+
 def test_an_unknown_class_gets_one_of_its_family():
     assert "may be knn" in wb("classify", "sample:iris", "-c", "weka.classifiers.lazy.Novel").err
 

@@ -169,6 +169,7 @@ TUNING = together(
             "Several make a grid."
         ),
     ),
+    click.option("--one-se", is_flag=True, help="Tune to the simplest values within one standard error of the best."),
     click.option(
         "--metric",
         metavar="NAME",

@@ -9,6 +9,9 @@ import numpy as np
 from workbench.classifiers.base import Classifier, Model
 from workbench.classifiers.blend import Blend, Blended, evidence, usual_members
 from workbench.classifiers.boosting.boost import Boost
+from workbench.classifiers.transformed import Transformed
+from workbench.compose.decided import Decided
+from workbench.compose.pipeline import Pipeline
 from workbench.data.arrays import Floats, magnitude, one_hot
 from workbench.data.examples import Examples
 from workbench.numerics.softmax import softmax
@@ -66,6 +69,16 @@ class Auto(Classifier):
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
         models = (variant.fit(train) for variant in variants)
         return [Prediction(model.predict(test), chosen=Classifier.parse(model.spelling)) for model in models]
+
+
+def fit_and_settle(pipeline: Pipeline, data: Examples) -> tuple[Model, Pipeline]:
+    """The model of a pipeline that ends in auto, and the same pipeline with the blend that was chosen."""
+    model = last = pipeline.fit(data)
+    while isinstance(last, Transformed | Decided):
+        last = last.model
+    if not isinstance(last, Blended):  # nothing was selected, so auto never ran
+        return model, pipeline
+    return model, pipeline.with_option("classifier", last.spelling)
 
 
 def _affordable(members: Sequence[Classifier], data: Examples) -> list[Classifier]:

@@ -9,6 +9,7 @@ from workbench.report.document import Block, Report, Table
 from workbench.runtime.errors import UsageError, did_you_mean
 from workbench.schemes import registry
 from workbench.schemes.grammar import spell
+from workbench.schemes.nearest import lacking
 from workbench.schemes.options import Option, Scheme
 
 _HEADINGS = {
@@ -39,6 +40,8 @@ class CatalogueReport(Report):
             self.entries = [_Unlisted(scheme.role, scheme.name, name)]
         else:
             self.entries = registry.matching(name.rpartition(".")[2])
+        if not self.entries and (advice := lacking(str(name))):
+            raise UsageError(advice)
         if not self.entries:
             raise UsageError(
                 f"There is no scheme {name!r}.{did_you_mean(str(name), registry.names('scheme'))} `wb list` "

@@ -2,15 +2,18 @@
 
 import shlex
 from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from workbench.compose.pipeline import Pipeline
-from workbench.report.document import Block, Table
+from workbench.report.document import Block, Table, bars
 from workbench.runtime.arguments import flag_words
 from workbench.searches.ranker import Ranker
 from workbench.steps.selection import Findings
 from workbench.workflows.assessment import Assessment
 from workbench.workflows.experiment import Experiment
+
+if TYPE_CHECKING:
+    from workbench.classifiers.blend import Blend
 
 
 def findings_json(findings: Findings) -> dict[str, Any]:
@@ -21,6 +24,16 @@ def findings_blocks(findings: Findings | None) -> list[Block]:
     return [*map(Table.of, findings.tables), findings.summary] if findings else []
 
 
+def _weights(chosen: Pipeline, experiment: Experiment) -> list[Block]:
+    """A blend's spelling does not name its usual members."""
+    if chosen.classifier.name != "blend":
+        return []
+    blend = cast("Blend", chosen.classifier)
+    members, weights = zip(*blend.weighted_members(experiment.problem.learnable), strict=True)
+    rows = list(zip(map(str, members), weights, bars(weights), strict=True))
+    return [Table("The blend on all rows", ("learner", "weight", ""), rows)]
+
+
 class Choices:
     """The schemes chosen on all rows and in each fold, as commands that run them directly."""
 
@@ -29,8 +42,10 @@ class Choices:
     ) -> None:
         """`on_all_rows` is None if nothing was chosen there."""
         self.verb, self.experiment, self.on_all_rows, self.is_scored = verb, experiment, on_all_rows, bool(assessment)
-        folds = assessment.evaluation.folds if assessment and not experiment.test_file else ()
+        folds = assessment.evaluation.folds if assessment else ()
         self.by_fold = [fold.chosen for fold in folds if isinstance(fold.chosen, Pipeline)]
+        if experiment.test_file and self.by_fold:  # its one fold trains on all rows
+            self.on_all_rows = self.by_fold.pop()
 
     def json(self) -> dict[str, Any]:
         if not self.on_all_rows and not self.by_fold:
@@ -41,6 +56,7 @@ class Choices:
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
         if self.on_all_rows:
+            blocks += _weights(self.on_all_rows, self.experiment)
             caution = " (its score would then be optimistic)" if self.by_fold else ""
             blocks += [f"To run that choice directly{caution}:", f"  {self._command(self.on_all_rows)}"]
         if self.by_fold:
@@ -52,20 +68,19 @@ class Choices:
     def _command(self, pipeline: Pipeline) -> str:
         problem = self.experiment.problem
         words = ["wb", self.verb, problem.path if problem.path and problem.path != "-" else "DATA", *problem.flags()]
-        words += flag_words("steps", pipeline.steps or ()) + self._schemes(pipeline)
-        words += flag_words("cost", pipeline.cost or ())
-        if pipeline.cutoff is not None:
-            words += flag_words("positive", pipeline.positive or ()) + flag_words("cutoff", pipeline.cutoff)
+        words += self._schemes(pipeline) + flag_words("cost", pipeline.cost or ())
         if self.experiment.as_weka:
             words += flag_words("as_weka")
         return shlex.join(words).replace("\n", " ")
 
     def _schemes(self, pipeline: Pipeline) -> list[str]:
-        words, search = [], pipeline.search
+        words, search = flag_words("steps", pipeline.steps or ()), pipeline.search
         if pipeline.evaluator and search:
             words += ["-e", str(pipeline.evaluator)]
             is_only_top = search.top is not None and search == Ranker(top=search.top)
             words += flag_words("top", search.top) if is_only_top else ["-s", str(search)]
         if self.is_scored:
             words += ["-c", str(pipeline.classifier)]
+        if pipeline.cutoff is not None:
+            words += flag_words("positive", pipeline.positive or ()) + flag_words("cutoff", pipeline.cutoff)
         return words

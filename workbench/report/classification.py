@@ -36,7 +36,7 @@ class ClassificationReport(Report):
         self.title = answers.experiment_title(result.assessment.experiment)
         self.listings, self.out_of_bag, self.curves = listings, out_of_bag, curves
         self.findings = result.selected.findings if result.selected else None
-        chosen = result.final.as_chosen(result.selected)
+        chosen = result.final if result.tuning or result.final != result.pipeline else None
         self.choices = Choices("classify", result.assessment.experiment, chosen, result.assessment)
 
     def json(self) -> dict[str, Any]:

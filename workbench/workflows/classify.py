@@ -115,9 +115,14 @@ def classify(
         if final.evaluator and final.evaluator.chooses_method:
             selected = final.prepare(problem.learnable).selected
             final = final.as_chosen(selected) or final
+        if final.classifier.name == "auto":
+            from workbench.compose.auto import fit_and_settle
+
+            fitted, final = fit_and_settle(final, problem.learnable)
         if experiment.test_file:
-            fitted = final.fit(problem.learnable)
+            fitted = fitted or final.fit(problem.learnable)
             experiment.test_file.require(fitted.uses(problem.learnable.width))
-        assessment = assess(experiment, _AlreadyFitted(model=fitted) if fitted else experiment.scheme)
+        scheme = _AlreadyFitted(model=fitted) if fitted and experiment.test_file else experiment.scheme
+        assessment = assess(experiment, scheme)
     warnings = (*problem.notices, *assessment.notices, *from_fitting)
     return Classification(problem, experiment.pipeline, final, tuning, selected, assessment, warnings, fitted, jobs)

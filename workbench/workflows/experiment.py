@@ -36,6 +36,7 @@ class ExperimentOptions(DataOptions, total=False):
     positive: str | None
     cutoff: float | None
     tune: Sequence[str]
+    one_se: bool
     metric: str | None
     folds: int
     repeats: int
@@ -127,6 +128,7 @@ def plan(
     positive: str | None = None,
     cutoff: float | None = None,
     tune: Sequence[str] = (),
+    one_se: bool = False,
     metric: str | None = None,
     folds: int = DEFAULT_FOLDS,
     repeats: int = 1,
@@ -153,6 +155,8 @@ def plan(
             )
     if not 0 <= permutations <= 100_000:
         raise UsageError(f"{argument('permutations')} must be from 0 to 100,000.")
+    if one_se and not tune:
+        raise UsageError(f"{argument('one_se')} needs an option to tune, as in {argument('tune', 'k=1..15:2')}.")
     if drops and not baseline:
         raise UsageError(f"{argument('drops')} needs {argument('baseline')}: the JSON report of an earlier run.")
     resampling, earlier = Resampling(folds, repeats, seed, split), Baseline.read(baseline) if baseline else None
@@ -170,7 +174,7 @@ def plan(
         pipeline = pipeline.as_weka()
     pipeline = pipeline.with_positive(problem.learnable)
     given = {("search", "top"): top, ("search", "threshold"): threshold, ("cutoff",): cutoff}
-    scheme = _tuned(pipeline, listed(tune), metric, as_weka, given)
+    scheme = _tuned(pipeline, listed(tune), one_se, metric, as_weka, given)
     scheme.check(problem.learnable)
     target = problem.examples.target
     experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka, permutations)
@@ -192,13 +196,14 @@ def listed(given: Any) -> Sequence[Any]:
 def _tuned(
     pipeline: Pipeline,
     grid: Sequence[str],
+    one_se: bool,
     metric: str | None,
     as_weka: bool,
     given: dict[tuple[str, ...], float | None],
 ) -> Pipeline | Tuned:
     if not grid:
         return pipeline
-    tuned = Tuned(base=pipeline, grid=tuple(grid), metric=metric, like_weka=as_weka)
+    tuned = Tuned(base=pipeline, grid=tuple(grid), one_se=one_se, metric=metric, like_weka=as_weka)
     for path, value in given.items():
         if value is not None and tuned.tunes(*path):
             raise UsageError(f"{argument(path[-1], value)} is also tuned. Give it one way.")
