@@ -26,8 +26,8 @@ class AutoSelection(Evaluator):
     """Try a few rankings at several sizes, and keep the smallest that is as good as the best.
 
     Sizes go up to top, by default 50. They are judged on shared inner folds by the squared error of the probabilities
-    or numbers. A method must beat those before it by a standard error, and a smaller size must be shown to lose at
-    most 2% of the baseline's error, so with few rows the first method and a large size tend to stay.
+    or numbers. A method must beat those before it by a standard error, and a size below the best must be shown to
+    lose at most 2% of the baseline's error. With under 100 rows, a larger size stays unless it is clearly worse.
     """
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
@@ -81,9 +81,9 @@ class BestOfTrials(Ranking):
         method, size = trials.choose()
         ranking = method.fit(self.data)
         assert isinstance(ranking, Ranking)
-        summary = f"Inner cross-validation chose the first {size:,} by {method}."
+        summary = f"Inner cross-validation chose the first {size:,} by {method}. {trials.reason()}"
         if size == trials.sizes[-1] < self.data.width:
-            summary += f" That is the most allowed, so a higher {argument('top')} may do better."
+            summary += f" A higher {argument('top')} may do better."
         figures = {"method": str(method), "top": size, "trials": trials.to_json()}
         findings = Findings(summary, figures, tables=[trials.listing()])
         return replace(ranking.select(size, None), findings=findings, chosen=(method, size))

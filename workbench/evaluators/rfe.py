@@ -9,7 +9,6 @@ from workbench.data.examples import Examples
 from workbench.evaluators.anova import Anova
 from workbench.evaluators.base import Evaluator
 from workbench.evaluators.trials import Trials, ladder
-from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError
 from workbench.runtime.progress import task
@@ -85,9 +84,7 @@ class Elimination(Ranking):
             return self.scores.select(top, threshold)
         trials = self._trials
         _, size = trials.choose()
-        summary = (
-            f"Inner cross-validation chose {argument('top', size)}: the smallest size that is as good as the best."
-        )
+        summary = f"Inner cross-validation chose the first {size:,}. {trials.reason()}"
         findings = Findings(summary, {"top": size, "trials": trials.to_json()}, tables=[trials.listing()])
         return replace(self.scores.select(size, None), findings=findings)
 

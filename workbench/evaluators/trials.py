@@ -19,6 +19,7 @@ from workbench.validation.evaluation import Evaluation, Prediction
 from workbench.validation.splitters import inner_splitter
 
 _STEPS = (1, 2, 3, 5, 8, 13, 20, 32, 50)
+_FEW_UNITS = 100  # rows, or groups
 _MARGIN = 0.02  # the share of the baseline's loss that a smaller size may give up
 
 
@@ -96,19 +97,32 @@ class Trials:
         return Trials(methods, sizes, best, np.bincount(unit_of, weights).astype(float), baseline, scale)
 
     def choose(self) -> tuple[Evaluator, int]:
-        """The best of many noisy scores is mostly luck, so the first method and the largest size stay unless they
-        are beaten by a standard error. A smaller size then has to show that it is as good, not merely fail to show
-        that it is worse: the usual one-standard-error rule keeps too few attributes where rows are few.
+        """The best of many noisy scores is partly luck, so a method must beat those before it by a standard error.
+
+        A smaller size than the best has to show that it is as good, not merely fail to show that it is worse: the
+        usual one-standard-error rule keeps too few attributes of a wide table.
         """
         totals = self.losses.sum(axis=2)
         at_best_size = self.losses[np.arange(len(self.methods)), totals.argmin(axis=1)]
         excess, error = self._compared(at_best_size, int(totals.min(axis=1).argmin()))
         method = np.flatnonzero(excess <= error)[0]
-        excess, error = self._compared(self.losses[method], int(totals[method].argmin()))
-        largest_unbeaten = int(np.flatnonzero(excess <= error)[-1])
-        excess, error = self._compared(self.losses[method], largest_unbeaten)
+        best = int(totals[method].argmin())
+        if self.is_noisy:
+            excess, error = self._compared(self.losses[method], best)
+            best = int(np.flatnonzero(excess <= error)[-1])
+        excess, error = self._compared(self.losses[method], best)
         size = np.flatnonzero(excess + error <= _MARGIN * self.baseline)[0]
         return self.methods[method], self.sizes[size]
+
+    @property
+    def is_noisy(self) -> bool:
+        """Then a size, too, must beat the larger ones by a standard error to count as the best."""
+        return len(self.shares) < _FEW_UNITS
+
+    def reason(self) -> str:
+        if self.is_noisy:
+            return "With so few rows or groups the scores are noisy, so only a clear gain counts."
+        return "Nothing did clearly better, and no smaller size was shown to be as good."
 
     def _compared(self, losses: Floats, reference: int) -> tuple[Floats, Floats]:
         """How much more than `losses[reference]` each candidate loses on the same units, and the standard error."""
