@@ -2,24 +2,26 @@ PYTHON ?= python3
 SOURCES := $(shell find workbench -name '*.py' -o -name '*.pxd')
 READY := .venv/built
 PYTEST := pytest -q -n auto
+# Without the kernels, which $(READY) compiles once, and again only where they were edited.
+INSTALL := WB_NO_KERNELS=1 .venv/bin/pip install --quiet --no-build-isolation --editable
 
 .PHONY: demo setup test test-checked test-sanitized test-oldest test-wheel lint docs experiments bench bench-scaling dist clean
 
 demo: $(READY)
 	.venv/bin/wb select sample:credit-g -c j48
 
-setup: $(READY)
+setup: $(READY) .venv/with-dev
 
-test: $(READY)
+test: $(READY) .venv/with-test
 	.venv/bin/$(PYTEST)
 
 # The same suite, on a second build whose kernels check their indices.
-test-checked: $(READY)
+test-checked: $(READY) .venv/with-test
 	WB_BOUNDS_CHECKS=1 .venv/bin/python setup.py --quiet build --build-lib build/checked/lib
 	PYTHONPATH="$(CURDIR)/build/checked/lib" .venv/bin/$(PYTEST)
 
 # The same suite, or the paths in ARGS, on kernels built with GCC's ASan and UBSan, which also see raw pointers.
-test-sanitized: $(READY)
+test-sanitized: $(READY) .venv/with-test
 	WB_SANITIZE=1 .venv/bin/python setup.py --quiet build --build-base build/sanitized --build-lib build/sanitized/lib
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
@@ -28,7 +30,7 @@ test-sanitized: $(READY)
 # The same suite, on the lowest versions that pyproject.toml allows.
 test-oldest: .venv-tools/installed
 	.venv-tools/bin/uv venv --quiet --clear .venv-oldest
-	.venv-tools/bin/uv pip install --quiet --python .venv-oldest --resolution lowest-direct '.[plots,cluster,test]'
+	.venv-tools/bin/uv pip install --quiet --python .venv-oldest --resolution lowest-direct '.[test]'
 	.venv-oldest/bin/$(PYTEST)
 
 # The wheel, built from the sdist, in a clean environment with no compiler, away from the checkout.
@@ -37,23 +39,23 @@ test-wheel: dist
 	&& clean/bin/pip install --quiet --only-binary wb-workbench "$(CURDIR)"/dist/*.whl \
 	&& clean/bin/wb select sample:vote -c j48 && rm -r "$$PWD"
 
-lint: $(READY)
+lint: $(READY) .venv/with-dev
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-docs: $(READY)
+docs: $(READY) .venv/with-test
 	.venv/bin/python docs/generate.py
 
 experiments: $(READY)
 	$(MAKE) -f docs/batch.mk WB=.venv/bin/wb
 
-bench: $(READY) .venv-peers/installed
+bench: $(READY) .venv/with-test .venv-peers/installed
 	.venv/bin/python benchmarks/race.py $(ARGS)
 	.venv/bin/python benchmarks/learners.py
 
-bench-scaling: $(READY)
+bench-scaling: $(READY) .venv/with-test
 	.venv/bin/python benchmarks/scaling.py $(ARGS)
 
 dist: .venv-tools/installed
@@ -68,7 +70,13 @@ clean:
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --editable '.[dev]'
+	.venv/bin/pip install --quiet 'setuptools>=77' 'Cython>=3.1'
+	$(INSTALL) .
+	touch $@
+
+# An extra of pyproject.toml.
+.venv/with-%: .venv/installed
+	$(INSTALL) '.[$*]'
 	touch $@
 
 $(READY): .venv/installed setup.py $(SOURCES)

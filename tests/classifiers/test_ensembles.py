@@ -68,6 +68,11 @@ def test_the_out_of_bag_estimate_is_near_the_cross_validated_one(base):
     assert result.out_of_bag.accuracy == pytest.approx(result.evaluation.accuracy, abs=0.035)
 
 
+def test_a_forest_has_the_out_of_bag_estimate_of_its_bag():
+    forest = workbench.classify("sample:diabetes", "randomforest:size=20", folds=2).out_of_bag
+    assert forest.accuracy == workbench.forest("sample:diabetes", "randomforest:size=20").oob.accuracy
+
+
 def test_bagged_loess_is_smoother_than_one_fit():
     random = np.random.default_rng(0)
     x = random.uniform(0, 10, 100)

@@ -3,7 +3,10 @@
 import os
 from pathlib import Path
 
+import pytest
 from helpers import run
+
+import workbench
 
 MINE = '''
 from __future__ import annotations
@@ -41,6 +44,16 @@ class CutModel(Model):
         return np.eye(data.outputs)[(data.x[2] > self.at).astype(int)]
 
 
+class Transposed(AttributeEvaluator):
+    def scores(self, data):
+        return data.x.std(axis=0)
+
+
+class Faulty(AttributeEvaluator):
+    def scores(self, data):
+        return 1 / 0
+
+
 class Undeclared(AttributeEvaluator):
     power: int = option(1, "")
 
@@ -69,7 +82,25 @@ def test_help_and_tuning_but_no_saving():
     assert run(*command, "--format", "json").json["tuning"]["chosen"] == {"at": 2.5}
     refused = run("classify", "absent.csv", "-c", "python:class=mine.Cut", "--save", "model.wb")
     assert (refused.status, "cannot be saved" in refused.err) == (2, True)
-    assert "needs @dataclass" in run("select", "sample:iris", "-e", "python:class=mine.Undeclared").err
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("Undeclared", "needs @dataclass"), ("Transposed", "each of 4 attributes"), ("Faulty", "mine.Faulty failed")],
+)
+def test_a_mistake_in_a_scheme_is_no_bug_in_wb(name, message):
+    Path("mine.py").write_text(MINE)
+    assert message in run("select", "sample:iris", "-e", f"python:class=mine.{name}").err.splitlines()[-1]
+
+
+def test_an_undefined_score_comes_last():
+    class Partial(workbench.AttributeEvaluator):
+        def scores(self, data):
+            return [1, float("nan"), 3, float("inf")]
+
+    selection = workbench.select("sample:iris", Partial())
+    assert [column.index for column in selection.selected] == [4, 3, 1]
+    assert [notice.code for notice in selection.warnings] == ["undefined-score"]
 
 
 def test_a_package_with_an_entry_point():

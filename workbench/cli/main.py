@@ -64,9 +64,23 @@ def main(arguments: Sequence[str]) -> int:
             streams.say(f"Error: {error}.")
         else:
             sys.excepthook(type(error), error, error.__traceback__)
-            streams.say("This is a bug in wb. Please report it, with the command and the lines above.")
-            return BUG
+            if not (culprit := _users_class(error)):
+                streams.say("This is a bug in wb. Please report it, with the command and the lines above.")
+                return BUG
+            streams.say(f"Error: {culprit} failed, as the lines above show.")
         return WorkbenchError.exit_status
+
+
+def _users_class(error: Exception) -> str | None:
+    """A class from outside, built on one of wb's, in whose method the error arose."""
+    from traceback import walk_tb
+
+    for frame, _ in walk_tb(error.__traceback__):
+        kind = type(frame.f_locals.get("self"))
+        is_ours, *above = (each.__module__.startswith("workbench.") for each in kind.__mro__)
+        if not is_ours and any(above) and frame.f_globals.get("__name__") == kind.__module__:
+            return f"{kind.__module__}.{kind.__name__}"
+    return None
 
 
 def _is_lack_of_memory(error: Exception) -> bool:

@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from workbench.classifiers.base import Classifier, check_examples
 from workbench.data.arrays import Floats
 from workbench.data.examples import Examples
 from workbench.runtime.errors import UsageError
+from workbench.runtime.notices import Notice, notify
 from workbench.schemes.options import Accepts, Scheme
 from workbench.steps.selection import Merit, Ranking, Scores
 
@@ -52,7 +55,15 @@ class AttributeEvaluator(Evaluator):
         """One for each predictor."""
 
     def fit(self, data: Examples) -> Ranking:
-        return Scores(self.scores(data))
+        scores = np.asarray(self.scores(data), float)
+        if scores.shape != (data.width,):
+            raise UsageError(
+                f"{self.name} must give one score for each of {data.width:,} attributes, not the shape {scores.shape}. "
+                "Note that data.x has a row for each attribute."
+            )
+        if np.isnan(scores).any():
+            notify(Notice("undefined-score", f"{self.name} scored some attributes as NaN, which puts them last."))
+        return Scores(finite(scores))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,3 +72,9 @@ class SubsetEvaluator(Evaluator):
 
     @abstractmethod
     def fit(self, data: Examples) -> Merit: ...
+
+
+def finite(scores: Floats) -> Floats:
+    """Outside code often scores a constant attribute as NaN, and a perfect one as infinity."""
+    lowest = np.min(scores, where=np.isfinite(scores), initial=0)
+    return np.nan_to_num(scores, nan=lowest, neginf=-1e290, posinf=1e290)

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.classifiers.outside import Fitted, running, takes_weights
 from workbench.data.arrays import Floats, Mask
 from workbench.data.examples import Examples
-from workbench.evaluators.base import Evaluator
+from workbench.evaluators.base import Evaluator, finite
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError
@@ -68,9 +68,8 @@ class OutsideRanking(Ranking):
             if kept is not None:
                 kept = fitted.by_predictor(np.asarray(kept, float), np.maximum, 0) > 0
             scores = _scores(fitted)
-            if scores is not None:  # NaN is the score of a constant column
-                lowest = np.min(scores, where=np.isfinite(scores), initial=0)
-                scores = fitted.by_predictor(np.nan_to_num(scores, nan=lowest, posinf=1e290), np.maximum, -1e290)
+            if scores is not None:
+                scores = fitted.by_predictor(finite(scores), np.maximum, -np.inf)
         return scores, kept
 
 

@@ -137,8 +137,8 @@ def load_class(path: str) -> Any:
         sys.path.append("")
     try:
         return getattr(import_module(module), name)
-    except (ImportError, AttributeError, SyntaxError) as error:
-        raise UsageError(f"Cannot load {path}: {error}.") from None
+    except Exception as error:  # importing runs the user's code
+        raise UsageError(f"Cannot load {path}: {error}.") from error
 
 
 def outside(role: str, estimator: Any, settings: Mapping[str, str]) -> Any:
