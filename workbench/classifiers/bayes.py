@@ -11,6 +11,7 @@ from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.kernels import bayes
 from workbench.kernels.sparse import Condenser
+from workbench.numerics.softmax import softmax
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import option
 from workbench.validation.evaluation import prior
@@ -134,8 +135,3 @@ class BayesFold(WrapperFold):
 
 def _offsets(arities: Ints) -> Ints:
     return ints(np.append(0, np.cumsum(np.where(arities, arities, 2))))
-
-
-def softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

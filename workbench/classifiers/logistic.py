@@ -1,15 +1,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
 from workbench.classifiers.effects import log_odds_effects
-from workbench.data.arrays import Floats, Ints, Mask, by_row, ints
+from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
+from workbench.numerics.design import (
+    Design,
+    SparseDesign,
+    dense,
+    linear_scores,
+    products,
+    times_transposed,
+    with_intercept,
+)
 from workbench.numerics.encoding import Encoding
 from workbench.runtime.errors import counted
 from workbench.runtime.notices import Notice, notify
@@ -43,12 +53,13 @@ class Logistic(Classifier):
         present = np.flatnonzero(data.class_weights())
         if self.lasso:
             return self._with_lasso(data, ints(present))
-        encoding, z = Encoding.fit(data, "standard")
-        basis = None
-        if len(z) > len(data):  # the solution lies in the span of the rows, and the penalty is the same there
-            basis, z = np.linalg.qr(z)
+        encoding, z = Encoding.fit_design(data, "standard")
+        basis, has_few_rows = None, (len(data) + 1) * (len(present) - 1) <= _MOST_FOR_NEWTON
+        if len(z) > len(data) and (has_few_rows or not encoding.is_sparse):
+            # The solution lies in the span of the rows, and the penalty is the same there.
+            basis, z = np.linalg.qr(dense(z))
         truth = (data.classes == present[:, None]).astype(float)
-        likelihood = Likelihood(np.vstack([np.ones(len(data)), z]), truth, data.weights, self.ridge)
+        likelihood = Likelihood(with_intercept(z), truth, data.weights, self.ridge)
         found = likelihood.start()
         if found.size:
             optimise = likelihood.newton if found.size <= _MOST_FOR_NEWTON else likelihood.lbfgs
@@ -110,7 +121,7 @@ def _correct(inverse: Floats, step: Floats, gradient_change: Floats) -> None:
 class Likelihood:
     """The objective, over coefficients `[class, column]` whose first column is the intercept."""
 
-    def __init__(self, z: Floats, truth: Floats, weights: Floats, ridge: float) -> None:
+    def __init__(self, z: Design, truth: Floats, weights: Floats, ridge: float) -> None:
         self.z, self.truth, self.weights = z, truth * weights, weights
         self.ridge = np.append(0, np.full(len(z) - 1, ridge))
         self.own_cells = np.flatnonzero(truth[:-1])
@@ -128,7 +139,7 @@ class Likelihood:
         # For a row's own class, p − 1 would lose the digits that decide the fit where classes can be separated.
         residuals = probabilities * self.weights
         residuals.flat[self.own_cells] = np.expm1(logs.flat[self.own_cells]) * self.own_weights
-        gradient = residuals @ self.z.T + 2 * self.ridge * coefficients
+        gradient = times_transposed(residuals, self.z) + 2 * self.ridge * coefficients
         return Point(coefficients, float(loss), gradient, probabilities)
 
     def newton(self, start: Floats, iterations: int) -> tuple[Floats, bool]:
@@ -193,11 +204,17 @@ class Likelihood:
 
     def _first_hessian(self, probabilities: Floats) -> Floats:
         """At the `start` every row has the same probabilities, so it factorises."""
-        rooted = self.z * np.sqrt(self.weights)
-        return np.asarray(np.kron(np.diag(probabilities) - np.outer(probabilities, probabilities), rooted @ rooted.T))
+        covariances = np.diag(probabilities) - np.outer(probabilities, probabilities)
+        return np.asarray(np.kron(covariances, products(self.z, self.weights)))
 
     def _hessian(self, probabilities: Floats) -> Floats:
         classes, width = len(probabilities), len(self.z)
+        if isinstance(self.z, SparseDesign):
+            pairs = {
+                (a, b): self.z.products(self.weights * probabilities[a] * ((a == b) - probabilities[b]))
+                for a, b in combinations_with_replacement(range(classes), 2)
+            }
+            return np.block([[pairs[min(a, b), max(a, b)] for b in range(classes)] for a in range(classes)])
         hessian, own = np.zeros((classes * width,) * 2), np.zeros((classes * width, width))
         for rows in blocks(len(self.weights), 1, 512, 512):
             rooted = self.z[:, rows] * np.sqrt(self.weights[rows])
@@ -219,7 +236,7 @@ class LogisticModel(Model):
 
     def predict(self, data: Examples) -> Floats:
         out = np.zeros((len(data), data.outputs))
-        scores = by_row(self.encoding.apply(data).T, self.slopes) + self.intercepts
+        scores = linear_scores(self.encoding.design(data), self.slopes) + self.intercepts
         out[:, self.present] = np.exp(log_probabilities(scores.T)).T
         return out
 

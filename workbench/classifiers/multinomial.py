@@ -5,12 +5,13 @@ from itertools import compress
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
-from workbench.classifiers.bayes import BayesModel, NaiveBayes, softmax
+from workbench.classifiers.bayes import BayesModel, NaiveBayes
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.sparse import SparseColumns
 from workbench.data.stored import Listing, require
+from workbench.numerics.softmax import softmax
 from workbench.runtime.errors import some_of
 from workbench.runtime.notices import Note, notify
 

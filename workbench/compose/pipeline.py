@@ -20,7 +20,7 @@ from workbench.schemes import registry
 from workbench.schemes.grammar import KEEP_ALL
 from workbench.schemes.options import Accepts, Scheme, option
 from workbench.searches.base import Search
-from workbench.steps.base import Step
+from workbench.steps.base import Step, require_words_first
 from workbench.steps.selection import Selected
 from workbench.validation.evaluate import predict_each
 from workbench.validation.evaluation import Prediction
@@ -92,6 +92,13 @@ class Pipeline(Classifier):
         positive = positive_class(data, self.positive)
         return self if positive is None else replace(self, positive=data.target.labels[positive])
 
+    def with_words(self, data: Examples) -> "Pipeline":
+        """With the step that the data's text needs, if it lacks that."""
+        steps = self.steps or ()
+        if any(step.reads_text for step in steps) or not data.has_kind("text").any():
+            return self
+        return replace(self, steps=(Step.parse("words"), *steps))
+
     def limited(self, top: int | None, threshold: float | None) -> "Pipeline":
         """With these limits passed to the search."""
         search = self.search
@@ -135,6 +142,7 @@ class Pipeline(Classifier):
                 )
         if self.positive is not None:
             find_label(data.target, self.positive, "positive")
+        require_words_first(self.steps or (), data)
         self._rule(data, data)
         if not self.steps and (evaluator := self.served_evaluator):
             evaluator.check(data)

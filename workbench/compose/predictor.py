@@ -74,9 +74,9 @@ class Predictor(Stored):
         obstacle = obstacle_to_saving(pipeline)
         ranges = usual_ranges(train, model.uses(train.width))
         positive = positive_class(train, pipeline.positive)
-        return Predictor(
-            pipeline.title, scheme, train.attributes, train.target, model, id_name, obstacle, ranges, positive
-        )
+        # The training texts are no part of a model.
+        attributes = tuple(replace(each, labels=()) if each.kind == "text" else each for each in train.attributes)
+        return Predictor(pipeline.title, scheme, attributes, train.target, model, id_name, obstacle, ranges, positive)
 
     def predict(
         self, data: Data, *, id: str | int | None = None, jobs: int | None = None, **options: Unpack[FileOptions]

@@ -95,6 +95,19 @@ def linear_scores(z: Design, slopes: Floats) -> Floats:
     return by_row(z.T, slopes)
 
 
+def times_transposed(factors: Floats, z: Design) -> Floats:
+    """`factors[k, row] @ z.T`."""
+    return (z @ factors.T).T if isinstance(z, SparseDesign) else np.asarray(factors @ z.T)
+
+
+def products(z: Design, weights: Floats) -> Floats:
+    """`(z * weights) @ z.T`."""
+    if isinstance(z, SparseDesign):
+        return z.products(weights)
+    rooted = z * np.sqrt(weights)
+    return np.asarray(rooted @ rooted.T)
+
+
 def moments(cells: SparseColumns, weights: Floats) -> tuple[Floats, Floats]:
     """Each column's weighted mean, and the weighted sum of its squared deviations."""
     own, total = weights[cells.rows], weights.sum()

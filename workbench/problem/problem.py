@@ -20,11 +20,13 @@ from workbench.problem.guards.columns import groups_of
 from workbench.problem.guards.screening import Screening
 from workbench.problem.guards.subjects import Subjects
 from workbench.problem.target import Default, TargetOption, find_target, objection_to_default, read_target
+from workbench.problem.texts import find_texts, with_texts
 from workbench.problem.weights import in_rows, row_weights
 from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError, counted, some_of
 from workbench.runtime.notices import Note, Notice
+from workbench.steps.base import Step
 
 REDUCED = "Reduced by wb select, which saw every row: cross-validating this file flatters. For an honest score, run:"
 FILTERED = (
@@ -133,6 +135,7 @@ class Problem:
 def prepare(
     source: Data,
     learns_class: bool = True,
+    steps: Sequence[Step] | None = None,
     *,
     target: TargetOption = Default.TARGET,
     ignore: Sequence[Reference] = (),
@@ -145,7 +148,10 @@ def prepare(
     plain_folds: bool = False,
     **options: Unpack[FileOptions],
 ) -> Problem:
-    """`target` is the class column; None means that there is none. Unless the job `learns_class`, it is set aside."""
+    """`target` is the class column; None means that there is none. Unless the job `learns_class`, it is set aside.
+
+    A job that can run `steps` gives them, even if there are none. Its predictors may then include text.
+    """
     reading = ReadOptions(**options, verbatim=() if id is None else (id,))
     data = open_table(source, reading)
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
@@ -177,7 +183,9 @@ def prepare(
     predictors = ints([each for each in range(len(names)) if each != column and each not in left_out])
     groups, times = _groups_and_times(data, special.get("group"), special.get("time"))
     examples = Examples(data, predictors, np.arange(len(data), dtype=np.int32), attribute, y, weights, groups, times)
-    screening = Screening(examples, range(len(names)) if keep_ids else kept, plain_folds)
+    texts, said = ([], []) if steps is None else find_texts(examples, any(step.reads_text for step in steps))
+    notices += said
+    screening = Screening(examples, range(len(names)) if keep_ids else {*kept, *texts}, plain_folds, texts)
     if learns_class and column is not None:
         screening.screen(spare=left_out.keys() - {special.get("weight"), special.get("time"), special.get("group")})
         notices += [*class_notices, *screening.notes, *doubts(screening.examples)]
@@ -191,7 +199,7 @@ def prepare(
         name=name,
         path=path,
         data=data,
-        examples=screening.examples,
+        examples=with_texts(screening.examples, texts),
         target=column,
         id=special.get("id"),
         group=special.get("group"),

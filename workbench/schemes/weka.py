@@ -123,6 +123,7 @@ _METRICS = {
 FLAGS: dict[str, dict[str, Flag]] = {
     "InfoGainAttributeEval": _ENTROPY,
     "GainRatioAttributeEval": _ENTROPY,
+    "ChiSquaredAttributeEval": _ENTROPY,
     "SymmetricalUncertAttributeEval": _ENTROPY,
     "CorrelationAttributeEval": {"D": sets()},
     "OneRAttributeEval": {"S": to("seed"), "F": to("folds"), "B": to("bucket"), "D": sets(on_training=True)},
@@ -171,6 +172,7 @@ FLAGS: dict[str, dict[str, Flag]] = {
     "ZeroR": {},
     "OneR": {"B": to("bucket")},
     "NaiveBayes": {"O": sets()},
+    "NaiveBayesMultinomial": {},
     "IBk": {
         "K": to("k"),
         "I": sets(weighting="inverse"),

@@ -1,18 +1,22 @@
 """A step is fitted on the training rows alone. It changes the columns of all rows, or the training rows only."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from workbench.data.examples import Examples
 from workbench.data.origins import Origins
 from workbench.numerics.transforms import Transform
+from workbench.runtime.arguments import argument
+from workbench.runtime.errors import UsageError
 from workbench.schemes.options import Accepts, Scheme
 
 
 @dataclass(frozen=True, kw_only=True)
 class Step(Scheme, ABC):
     role: ClassVar[str] = "step"
+    reads_text: ClassVar[bool] = False
 
     def sees_class(self, data: Examples) -> bool:
         """If not, it can be fitted on rows that have no class, and a file that it wrote can be scored."""
@@ -45,3 +49,9 @@ class RowStep(Step):
         if train.origins is None:
             train = replace(train, origins=Origins.of_real_rows(len(train)))
         return self.resample(train), None
+
+
+def require_words_first(steps: Sequence[Step], data: Examples) -> None:
+    """Any other scheme would take a text for its position in the file."""
+    if data.has_kind("text").any() and not (steps and steps[0].reads_text):
+        raise UsageError(f"Nothing but words can take text, so {argument('steps', ['words'])} must come first.")

@@ -11,17 +11,19 @@ import numpy as np
 from workbench.data.arrays import Ints, ints
 from workbench.data.dataset import Dataset, find_column
 from workbench.data.examples import Examples
+from workbench.data.stores import best_store, columns_of, cut, stacked
 from workbench.files.options import ReadOptions
 from workbench.files.tables import Data, FileOptions, open_table, require_finite
 from workbench.files.writing import format_of, left_behind, write
 from workbench.problem.problem import FILTERED, REDUCED
 from workbench.problem.target import Default, TargetOption, find_target, read_target
+from workbench.problem.texts import find_texts, with_texts
 from workbench.runtime import threads
 from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.errors import DataError, UsageError, counted
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Note, Notice
-from workbench.steps.base import ColumnStep, Step
+from workbench.steps.base import ColumnStep, Step, require_words_first
 
 
 def convert(
@@ -65,9 +67,14 @@ def _through_steps(source: Data, reading: ReadOptions, steps: list[Step], target
     saw_class = [step.name for step in steps if step.sees_class(data)]
     if saw_class and column is None:
         raise UsageError(f"{saw_class[0]} needs a class. Name its column with {argument('target')}.")
+    reads_text = any(step.reads_text for step in steps)
+    texts, text_notices = find_texts(data, is_asked=True) if reads_text else ([], [])
+    data = with_texts(data, texts)
+    require_words_first(steps, data)
     data, rows = _run(steps, data)
+    table = replace(table, sparse_rows=table.sparse_rows or bool(texts))
     result = _assembled(table, sorted(untouched), data, rows)
-    notices = [*table.notices, *(class_notices if saw_class else ())]
+    notices = [*table.notices, *text_notices, *(class_notices if saw_class else ())]
     if data.origins is not None and (dropped := int((np.isnan(y) | (table.weights == 0)).sum())):
         notices.append(Notice("unlabelled", f"Left out {counted(dropped, 'row')} with no class or no weight."))
     if not saw_class:
@@ -105,10 +112,13 @@ def _assembled(table: Dataset, untouched: list[int], data: Examples, rows: Ints)
     attributes = [*data.attributes, *(table.attributes[each] for each in untouched)]
     if len({each.name for each in attributes}) < len(attributes):
         raise UsageError("A new attribute would have the name of another column. Rename that column.")
-    values = np.vstack([data.matrix(), table.keep(untouched).values[:, rows]])
+    values = stacked([data.stored(), cut(table.values, ints(untouched), rows)])
     places = {name: float(place) for place, name in enumerate(table.names)}
     place_of_new = len(places) - 1.5 if len(places) - 1 in untouched else len(places)
     order = np.argsort([places.get(each.name, place_of_new) for each in attributes], kind="stable")
     return replace(
-        table, attributes=tuple(attributes[each] for each in order), values=values[order], weights=data.weights
+        table,
+        attributes=tuple(attributes[each] for each in order),
+        values=best_store(columns_of(values, ints(order))),
+        weights=data.weights,
     )

@@ -167,7 +167,8 @@ def plan(
     metric = metric_for(metric, positive, bool(cost))
     if as_weka:
         options["plain_folds"] = True
-    problem = prepare(data, **options)
+    problem = prepare(data, steps=pipeline.steps or (), **options)
+    pipeline = pipeline.with_words(problem.examples)
     if schemes["classifier"] is None:
         pipeline = replace(pipeline, classifier=fallback(problem.examples))
     if as_weka:

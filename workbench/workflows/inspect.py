@@ -50,7 +50,7 @@ def inspect(
 ) -> Inspection:
     """Summarise every column, with the first `head` rows if asked."""
     with threads.using(jobs):
-        problem = prepare(data, **options)
+        problem = prepare(data, steps=(), **options)
         table, examples = problem.data, problem.examples
 
         def of_block(block: slice) -> list[ColumnSummary]:

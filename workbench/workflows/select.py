@@ -128,7 +128,8 @@ class Selection:
         # If the file was already reduced, the first selection is the one to answer for.
         comments = problem.data.comments if problem.honest_commands else (REDUCED, self.honest_command())
         values = best_store(stacked([carried.values, kept.stored(), kept.y[None]]))
-        return replace(problem.data, attributes=attributes, values=values, comments=comments, notices=())
+        table = replace(problem.data, attributes=attributes, values=values, comments=comments, notices=())
+        return replace(table, sparse_rows=True) if problem.examples.has_kind("text").any() else table
 
     def honest_command(self) -> str:
         """The command that scores this selection inside each fold."""

@@ -31,6 +31,8 @@ class Screening:
     examples: Examples
     keep: Collection[int]
     plain_folds: bool
+    texts: Collection[int] = ()
+    """The columns that will be split into words, and so name no rows."""
     findings: list[Finding] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     """One for each finding: what was found, what was done, and how to undo it."""
@@ -42,14 +44,14 @@ class Screening:
 
     def screen_columns(self) -> None:
         """All that can be done without a class."""
-        self._apply(find_identifiers(self.examples))
+        self._apply(self._identifiers(self.examples))
 
     def screen(self, spare: Collection[int]) -> None:
         """`spare` columns are no predictors, but can still show subjects or time."""
         rows = ints(np.flatnonzero(self.examples.is_usable))
         data = self.examples.take(rows)
         columns = replace(data, columns=ints(sorted({*data.columns.tolist(), *spare})))
-        identifiers = find_identifiers(self.examples)
+        identifiers = self._identifiers(self.examples)
         data = _without(data, identifiers)
         first = originals(data)
         is_original = first == np.arange(len(data))
@@ -58,7 +60,7 @@ class Screening:
             self.subjects, subjects = found
             data = replace(data, groups=subjects.groups)
             if not self.subjects.tails:  # its labels are rare, but that is not the news
-                identifiers = find_identifiers(_without(self.examples, subjects))
+                identifiers = self._identifiers(_without(self.examples, subjects))
         if data.times is None:
             order = find_time_order(data, columns, is_original)
         copies = find_copies(data, first)
@@ -73,6 +75,9 @@ class Screening:
         self._apply(class_copies := find_class_copies(data, _among(data, closest)))
         data = _without(data, class_copies)
         self._apply(find_suspects(data, _among(data, closest)))
+
+    def _identifiers(self, data: Examples) -> Finding | None:
+        return find_identifiers(data.keep(np.flatnonzero(~np.isin(data.columns, list(self.texts)))))
 
     def _apply(self, finding: Finding | None, rows: Ints | None = None) -> None:
         """A finding's groups and times are for these `rows`."""

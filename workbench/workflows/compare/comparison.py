@@ -81,8 +81,8 @@ def compare(
     with threads.using(jobs):
         for name, source in zip(names, listed(data), strict=True):
             try:
-                problem = prepare(source, **options)
-                tried = pipelines(problem.examples.is_regression)
+                problem = prepare(source, steps=selecting[0].steps or (), **options)
+                tried = [each.with_words(problem.examples) for each in pipelines(problem.examples.is_regression)]
                 if cutoff is not None:
                     tried = [each.with_positive(problem.learnable) for each in tried]
                 contest, said = _Contest.on(problem, tried, resampling, metrics, timing)
