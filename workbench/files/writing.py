@@ -64,8 +64,10 @@ def write(data: Dataset, path: PathLike) -> None:
 def left_behind(data: Dataset, path: PathLike) -> list[Notice]:
     """Warnings of what the table says about itself, and the written file will not."""
     notices, extension = [], format_of(path)
-    if extension in _SEPARATORS and any("wb select" in comment for comment in data.comments):
-        message = f"The columns were chosen by wb select, which {path} cannot record. Scores on it will be optimistic"
+    if extension in _SEPARATORS and any("For an honest score" in comment for comment in data.comments):
+        message = (
+            f"The table was changed with the class in view, which {path} cannot record. Scores on it will be optimistic"
+        )
         notices.append(Notice("mark-lost", f"{message}, with no warning. Write .arff or .parquet to keep the mark."))
     if extension == "arff" and meka_labels(data.name, data.attributes):
         return notices
