@@ -12,6 +12,7 @@ from workbench.data.arrays import Floats, Ints, ints
 from workbench.data.classes import WithPositive, positive_class
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.examples import Examples
+from workbench.data.reported import Reported
 from workbench.data.stored import MAY_HAVE_GAPS, Listing, Stored, require
 from workbench.data.texts import plain_values, python_values, value_texts
 from workbench.files.options import ReadOptions
@@ -24,7 +25,7 @@ from workbench.runtime.notices import Notice
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
+class Predictions(Reported):
     model: "Predictor" = field(repr=False)
     outputs: Floats
     """`[row, label]` of probabilities; for a numeric class `[row, 0]`."""
@@ -53,7 +54,7 @@ def _stored_values(target: Attribute, outputs: Floats, decisions: Ints) -> Float
 
 
 @dataclass(frozen=True, eq=False)
-class Predictor(Stored):
+class Predictor(Stored, Reported):
     title: str
     scheme: dict[str, Any]
     """The pipeline with all its options. It is a record for people, and is never turned into a scheme again."""

@@ -55,7 +55,9 @@ def cautions(
     if without_suspects:
         suspects = some_of([repr(problem.name_of(each)) for each in problem.screening.suspects])
         score = _score(without_suspects, metric or Metric.parse(None, without_suspects.target))
-        sentences.append(f"The score rests on {suspects}, which may be a leak. Without that, it is {score}.")
+        sentences.append(
+            f"The class is nearly decided by {suspects}, which may be a leak. Without that, the score is {score}."
+        )
     return sentences
 
 

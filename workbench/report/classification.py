@@ -126,7 +126,7 @@ class PredictionReport(Report):
         self.title = f"Predictions of {result.target.name}"
 
     def answer(self) -> list[str]:
-        sentences, labels = super().answer(), self.result.target.labels
+        sentences, labels = [self._heading()], self.result.target.labels
         if labels and len(self.result.outputs):
             counts = Counter(self.result.decisions.tolist()).most_common()
             sentences.append(f"Predicted: {some_of([f'{labels[label]!r} for {count:,}' for label, count in counts])}.")
@@ -149,16 +149,20 @@ class PredictionReport(Report):
 
     def blocks(self) -> list[Block]:
         result = self.result
-        heading = f"{result.target.name}, predicted for {counted(len(result.outputs), 'row')} by {result.model.title}"
-        return [
-            heading,
-            _table(
-                [(result.id_name, result.ids)] if result.id_name else [],
-                result.target,
-                result.outputs,
-                result.decisions,
-            ),
-        ]
+        table = self.sheet()
+        if not result.id_name:  # a page can be sorted, and its rows must still be known
+            rows = [(number, *row) for number, row in enumerate(table.rows, 1)]
+            table = Table("", ("row", *table.header), rows)
+        return [self._heading(), table]
+
+    def _heading(self) -> str:
+        result = self.result
+        return f"{result.target.name}, predicted for {counted(len(result.outputs), 'row')} by {result.model.title}"
+
+    def sheet(self) -> Table:
+        result = self.result
+        leading = [(result.id_name, result.ids)] if result.id_name else []
+        return _table(leading, result.target, result.outputs, result.decisions)
 
 
 def _table(leading: Sequence[tuple[str, Sequence[Cell]]], target: Attribute, outputs: Floats, decisions: Ints) -> Table:

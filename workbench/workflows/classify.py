@@ -9,6 +9,7 @@ from workbench.compose.pipeline import Pipeline, default_classifier
 from workbench.compose.predictor import Predictor
 from workbench.compose.tuning import Tuning
 from workbench.data.examples import Examples
+from workbench.data.reported import Reported
 from workbench.evaluators.base import Evaluator
 from workbench.files.tables import Data
 from workbench.problem.problem import Problem
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Classification:
+class Classification(Reported):
     problem: Problem = field(repr=False)
     pipeline: Pipeline
     final: Pipeline = field(repr=False)

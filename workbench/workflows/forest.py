@@ -8,6 +8,7 @@ from workbench.analysis.proximity import Proximity
 from workbench.classifiers.bagging import Bag
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.forest import RandomForest
+from workbench.data.reported import Reported
 from workbench.files.tables import Data, row_names
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
@@ -20,7 +21,7 @@ from workbench.workflows.resampling import Resampling, optimism
 
 
 @dataclass(frozen=True, eq=False)
-class ForestAnalysis:
+class ForestAnalysis(Reported):
     problem: Problem = field(repr=False)
     scheme: RandomForest
     model: Bag = field(repr=False)

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.data.arrays import ints, magnitude
 from workbench.data.dataset import Attribute, Dataset
+from workbench.data.reported import Reported
 from workbench.data.stores import cut, without_zeros
 from workbench.data.texts import plain_values
 from workbench.files.tables import Data
@@ -33,7 +34,7 @@ class ColumnSummary:
 
 
 @dataclass(frozen=True, eq=False)
-class Inspection:
+class Inspection(Reported):
     problem: Problem = field(repr=False)
     columns: list[ColumnSummary] = field(repr=False)
     balance: list[tuple[str, int]]

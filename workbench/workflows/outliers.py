@@ -6,6 +6,7 @@ from typing import Unpack
 from workbench.analysis.extremes import ExtremeValue, extreme_values
 from workbench.analysis.isolation import Outlier, isolate_rows
 from workbench.data.arrays import Floats
+from workbench.data.reported import Reported
 from workbench.files.tables import Data, require_finite
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
@@ -15,7 +16,7 @@ from workbench.runtime.notices import Notice
 
 
 @dataclass(frozen=True, eq=False)
-class Outliers:
+class Outliers(Reported):
     problem: Problem = field(repr=False)
     size: int
     sample: int

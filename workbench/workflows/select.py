@@ -12,6 +12,7 @@ from workbench.compose.pipeline import Pipeline, Prepared
 from workbench.compose.tuning import Tuned, Tuning
 from workbench.data.classes import positive_class
 from workbench.data.dataset import Dataset
+from workbench.data.reported import Reported
 from workbench.data.stores import best_store, stacked
 from workbench.evaluators.base import Evaluator
 from workbench.files.tables import Data
@@ -39,7 +40,7 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class Selection(Reported):
     experiment: Experiment = field(repr=False)
     pipeline: Pipeline
     """With any tuned options set."""

@@ -41,7 +41,7 @@ th[aria-sort=descending] span::after { content: "\\a0▼"; font-size: .7em; }
 @media print {
   body { font-size: 9.5pt; max-width: none; margin: 0; padding: 0; }
   h2, h3 { break-after: avoid; }
-  tr, img, .table.short, .answer { break-inside: avoid; }
+  tr, img, .table.short, .answer, section:last-of-type { break-inside: avoid; }
   th { position: static; box-shadow: none; border-bottom: 1px solid #59616a; }
   td:not(.n) { overflow-wrap: anywhere; }
   td:first-child { min-width: 4em; }

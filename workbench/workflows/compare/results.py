@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.compose.pipeline import Pipeline
+from workbench.data.reported import Reported
 from workbench.runtime.notices import Notice
 from workbench.validation.significance import Friedman
 from workbench.workflows.resampling import Resampling
@@ -71,7 +72,7 @@ class Scoreboard:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Reported):
     scoreboards: list[Scoreboard]
     """One for each metric."""
     baseline: int
