@@ -1,6 +1,7 @@
 """anova, mrmr, jmi, cmim and fcbf, against their papers' formulas written out plainly."""
 
 from collections import Counter
+from dataclasses import replace
 from math import log2
 
 import numpy as np
@@ -9,6 +10,7 @@ from helpers import examples, mixed, sample
 from scipy import stats
 
 from workbench.data.examples import Examples
+from workbench.data.sparse import SparseColumns
 from workbench.evaluators.base import Evaluator
 from workbench.evaluators.information import equal_frequency
 
@@ -149,6 +151,16 @@ def test_a_weight_of_two_is_a_row_twice(name, numeric_class):
     twice = data.take(np.concatenate([np.arange(80), np.arange(30)]))
     weighted = data.take(np.arange(80), np.where(np.arange(80) < 30, 2.0, 1.0))
     assert_same(ranking(name, weighted, 3), ranking(name, twice, 3))
+
+
+@pytest.mark.parametrize("name", FILTERS)
+def test_a_sparse_store_changes_nothing(name):
+    data = mixed(8, rows=200)
+    values = np.where(np.random.default_rng(1).random(data.values.shape) < 0.4, 0, data.values.round(1))
+    dense = replace(data, values=values, weights=np.resize([1, 2.5], 200))
+    sparse = Examples.of(replace(dense, values=SparseColumns.of(values)))
+    assert sparse.is_sparse
+    assert_same(ranking(name, sparse, 5), ranking(name, Examples.of(dense), 5))
 
 
 def test_picking_goes_only_as_far_as_asked_and_can_go_on():

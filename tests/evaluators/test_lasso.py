@@ -53,14 +53,15 @@ def test_the_solution_meets_the_conditions_for_a_minimum(kind):
     data = replace(data, y=y, weights=np.resize([1, 0.5, 2], 120))
     lasso = Lasso(data, ridge=0.5)
     lasso.solve(penalty := lasso.highest_penalty / 4)
-    scores = lasso.slopes @ lasso.z + lasso.intercepts[:, None]
+    z = lasso.dense_columns(np.arange(len(lasso.z)))
+    scores = lasso.slopes @ z + lasso.intercepts[:, None]
     if kind == "numeric":
         residuals = 2 * (scores - lasso.truth)
     elif kind == "two classes":
         residuals = 1 / (1 + np.exp(-scores)) - (data.y == 0)
     else:
         residuals = np.exp(scores) / np.exp(scores).sum(axis=0) - (data.y == np.arange(3)[:, None])
-    gradient = (residuals * data.weights) @ lasso.z.T + lasso.slopes
+    gradient = (residuals * data.weights) @ z.T + lasso.slopes
     assert residuals @ data.weights == pytest.approx(0, abs=1e-3)
     for predictor, arity in enumerate(data.arities):
         own = lasso.encoding.sources == predictor
@@ -70,6 +71,16 @@ def test_the_solution_meets_the_conditions_for_a_minimum(kind):
         else:
             assert np.linalg.norm(gradient[:, own]) <= cost
     assert 0 < np.count_nonzero(lasso.lengths()) < 5  # both conditions were put to the test
+
+
+@pytest.mark.parametrize("spelling", ["linear:ridge=2", "linear:lasso=5"])
+def test_a_sparse_design_gives_the_same_model(spelling, monkeypatch):
+    data = Examples.of(mixed(3, numeric_class=True)).take(np.arange(60), np.resize([1, 2.5], 60))
+    expected = Classifier.parse(spelling).fit(data).predict(data)
+    monkeypatch.setattr("workbench.numerics.encoding._is_mostly_empty", lambda data: True)
+    model = Classifier.parse(spelling).fit(data)
+    assert model.encoding.is_sparse
+    assert model.predict(data) == pytest.approx(expected, abs=1e-6)
 
 
 def test_logistic_with_a_lasso_is_scikit_learns():

@@ -20,7 +20,7 @@ def test_importances_favour_the_attributes_that_decide(name):
     classifier = Classifier.parse(name)
     data = Examples.of(mixed(1, rows=400, numeric_class=not classifier.accepts.nominal_class, missing=0.02))
     importances = classifier.fit(data).importances(5)
-    assert importances[:2].min() > importances[2:].max()
+    assert np.sort(importances[:2])[-1 if name == "stump" else 0] > importances[2:].max()  # a stump tests only one
     assert importances.min() >= 0
 
 

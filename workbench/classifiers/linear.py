@@ -5,15 +5,18 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
-from workbench.data.arrays import Floats, Ints, Mask, by_row
+from workbench.data.arrays import Floats, Ints, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
+from workbench.numerics.design import SparseDesign, linear_scores
 from workbench.numerics.encoding import Encoding
 from workbench.numerics.lasso import Lasso, Scale
+from workbench.runtime.notices import Notice, notify
 from workbench.runtime.threads import checkpoint
 from workbench.schemes.options import Accepts, option
 
+_MOST_STEPS = 5000
 _LARGEST = np.finfo(float).max / 4  # the difference of two predictions stays finite
 
 
@@ -43,11 +46,14 @@ class Linear(Classifier):
             solver.solve(self.lasso)
             encoding, slopes = solver.encoding, solver.coefficients()[0]
         else:
-            encoding, z = Encoding.fit(data, "standard")
+            encoding, z = (Encoding.fit if self.eliminate else Encoding.fit_design)(data, "standard")
             roots = np.sqrt(data.weights)
-            z *= roots
             y = scale.standardised(data.y) * roots
-            slopes = _eliminating(z, y, self.ridge) if self.eliminate else _ridge(z, y, self.ridge)
+            if isinstance(z, SparseDesign):
+                slopes = _sparse_ridge(z, roots, y, self.ridge)
+            else:
+                z *= roots
+                slopes = _eliminating(z, y, self.ridge) if self.eliminate else _ridge(z, y, self.ridge)
         return LinearModel(encoding, slopes * scale.deviation, scale.mean, scale.unit)
 
 
@@ -86,6 +92,22 @@ def _ridge(z: Floats, y: Floats, ridge: float) -> Floats:
     return np.asarray(slopes + solution(y - slopes @ z) - ridge * (inverse @ slopes))
 
 
+def _sparse_ridge(z: SparseDesign, roots: Floats, y: Floats, ridge: float) -> Floats:
+    """By LSQR (Paige and Saunders 1982), which needs only products with the matrix."""
+    from scipy.sparse.linalg import LinearOperator, lsqr
+
+    def scores(slopes: Floats) -> Floats:
+        checkpoint()
+        return np.asarray((slopes[None] @ z)[0] * roots)
+
+    matrix = LinearOperator(z.shape[::-1], scores, lambda residuals: z @ (residuals * roots), dtype=float)
+    slopes, _, steps, *_ = lsqr(matrix, y, np.sqrt(ridge), atol=1e-10, btol=1e-10, iter_lim=_MOST_STEPS)
+    if steps >= _MOST_STEPS:
+        message = "Linear regression did not converge, so its coefficients are rough."
+        notify(Notice("not-converged", f"{message} Raise its ridge, as in linear:ridge=1."))
+    return np.asarray(slopes)
+
+
 @dataclass(frozen=True, eq=False)
 class LinearModel(Model):
     encoding: Encoding
@@ -95,7 +117,7 @@ class LinearModel(Model):
     """What the slopes and the intercept are multiples of."""
 
     def predict(self, data: Examples) -> Floats:
-        scores = by_row(self.encoding.apply(data).T, self.slopes[None]) + self.intercept
+        scores = linear_scores(self.encoding.design(data), self.slopes[None]) + self.intercept
         with np.errstate(over="ignore"):
             return np.clip(scores * self.unit, -_LARGEST, _LARGEST)
 

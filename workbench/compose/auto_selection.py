@@ -19,6 +19,7 @@ _QUICK = {"id3", "j48", "knn", "linear", "logistic", "nb", "nbmultinomial", "one
 """The classifiers that can be fitted a few hundred times."""
 _RELIEF_ROWS = 2000
 _RELIEF_STEPS = 1e9
+_RELIEF_CELLS = 1e8  # it makes dense copies of the table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +95,7 @@ def _usual_methods(data: Examples) -> list[Evaluator]:
     attributes that matter only together.
     """
     names, is_weighted = ["cmim", "lasso"], (data.weights != 1).any()
-    if not is_weighted:
+    if not is_weighted and data.width * len(data) <= _RELIEF_CELLS:
         names.append(_bounded_relief(data))
     if is_weighted or data.is_regression:
         names.append("forest:size=100,max_depth=10")

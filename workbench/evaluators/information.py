@@ -8,7 +8,7 @@ from workbench.data.arrays import Floats, Ints, ints, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.evaluators.entropy import information
-from workbench.numerics.discretise import Binned, discretise
+from workbench.numerics.discretise import Binned, SparseCodes, discretise
 from workbench.runtime.threads import blocks, parallel_map
 
 _NUMERIC_CLASS_BINS = 5
@@ -45,6 +45,12 @@ class Information:
 
 def equal_frequency(data: Examples, bins: int) -> Binned:
     """Equal values share a bin: the one in which their middle falls. Labels stay as they are."""
+    weights = None if (data.weights == 1).all() else data.weights
+    arities = ints(np.where(data.arities > 0, data.arities, bins))
+    return Binned((_sparse_codes if data.is_sparse else _dense_codes)(data, bins), arities, {}, weights)
+
+
+def _dense_codes(data: Examples, bins: int) -> Ints:
     ranks, arities = data.ranks, data.arities
     codes = np.empty((data.width, len(data)), np.int32)
 
@@ -54,8 +60,29 @@ def equal_frequency(data: Examples, bins: int) -> Binned:
         codes[block][is_numeric] = _bins_of(own[is_numeric], data.weights, bins)
 
     parallel_map(fill, blocks(data.width, len(data.source), 2e5, 2e5))
-    weights = None if (data.weights == 1).all() else data.weights
-    return Binned(codes, ints(np.maximum(codes.max(axis=1), 1)), {}, weights)
+    return codes
+
+
+def _sparse_codes(data: Examples, bins: int) -> SparseCodes:
+    cells, is_nominal = data.cells_by_value().without_zeros(), data.arities > 0
+    values, is_gap = cells.numbers, np.isnan(cells.numbers)
+    zeros = data.weights.sum() - cells.reduced(np.add, data.weights[cells.rows], 0)
+    weights = np.where(is_gap, 0, data.weights[cells.rows])
+    totals, negatives = zeros + cells.reduced(np.add, weights, 0), cells.reduced(np.add, weights * (values < 0), 0)
+    of_zeros = ints(np.where(is_nominal, 1, _bin_at(negatives + zeros / 2, totals, bins)))
+
+    starts_run = (np.diff(cells.columns, prepend=-1) != 0) | (values != np.roll(values, 1))
+    run_of, before = np.cumsum(starts_run) - 1, np.append(0, np.cumsum(weights))
+    middles = (before[:-1][starts_run] + np.bincount(run_of, weights) / 2)[run_of]
+    middles += np.where(values > 0, cells.each_cell(zeros), 0) - cells.each_cell(before[cells.starts[:-1]])
+    codes = np.where(cells.each_cell(is_nominal), values + 1, _bin_at(middles, cells.each_cell(totals), bins))
+    shifts = np.where(is_gap, 0, codes) - cells.each_cell(of_zeros)
+    return SparseCodes(of_zeros, cells.with_numbers(shifts).without_zeros())
+
+
+def _bin_at(middles: Floats, totals: Floats, bins: int) -> Ints:
+    """From 1, for values that have so much of the total weight below their middle."""
+    return ints(np.clip(ratio(bins * middles, totals, 0) + 1e-9, 0, bins - 1)) + 1
 
 
 def _bins_of(ranks: Ints, weights: Floats, bins: int) -> Ints:
@@ -65,7 +92,7 @@ def _bins_of(ranks: Ints, weights: Floats, bins: int) -> Ints:
     at_level = np.bincount(cells.ravel(), np.tile(weights, len(ranks)), levels * len(ranks)).reshape(-1, levels)
     at_level[:, 0] = 0
     up_to = at_level.cumsum(axis=1)
-    bin_of = ints(ratio(bins * (up_to - at_level / 2), up_to[:, -1:], 0)) + 1
+    bin_of = _bin_at(up_to - at_level / 2, up_to[:, -1:], bins)
     bin_of[:, 0] = 0
     return bin_of.take(cells)
 

@@ -130,14 +130,13 @@ class HeldOut:
         train, self.test = fold.of(data)
         self.lasso = Lasso(train, tolerance=_TOLERANCE)
         self.share = train.weights.sum() / data.weights.sum()  # the loss is a sum, so fewer rows bear less penalty
-        self.z, self.truth = self.lasso.encoding.apply(self.test), self.lasso.loss.truth(self.test)
+        self.z, self.truth = self.lasso.encoding.design(self.test), self.lasso.loss.truth(self.test)
 
     def loss(self, penalty: float) -> float:
         lasso = self.lasso
         if not _is_saturated(lasso):
             lasso.solve(penalty * self.share)
-        used = np.flatnonzero(lasso.slopes.any(axis=0))
-        scores = lasso.coefficients()[:, used] @ self.z[used] + lasso.intercepts[:, None]
+        scores = lasso.coefficients() @ self.z + lasso.intercepts[:, None]
         return float(np.average(lasso.loss.by_row(scores, self.truth), weights=self.test.weights))
 
 

@@ -19,8 +19,8 @@ class PlainNumbers:
 
     @staticmethod
     def of(data: Examples) -> "PlainNumbers | None":
-        """None unless the predictors are such numbers, and the class has few labels."""
-        if data.is_regression or data.outputs > _MOST_CLASSES or data.arities.any():
+        """None unless the predictors are such numbers, stored densely, and the class has few labels."""
+        if data.is_sparse or data.is_regression or data.outputs > _MOST_CLASSES or data.arities.any():
             return None
         shares = data.weights / data.weights.sum()
         table = np.empty((data.width, len(data)))

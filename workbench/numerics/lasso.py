@@ -11,6 +11,7 @@ import numpy as np
 from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude
 from workbench.data.examples import Examples
 from workbench.kernels.lasso import descend
+from workbench.numerics.design import SparseDesign, dense
 from workbench.numerics.encoding import Encoding, degrees_of_freedom
 from workbench.runtime.memory import require_memory
 from workbench.runtime.threads import checkpoint
@@ -92,17 +93,14 @@ class Lasso:
     """
 
     def __init__(self, data: Examples, ridge: float = 0, tolerance: float = 1e-12) -> None:
-        self.encoding, self.z = Encoding.fit(data, "standard")
+        self.encoding, self.z = Encoding.fit_design(data, "standard")
         self.width, self.weights, self.ridge = data.width, data.weights, ridge
         self.loss = SquaredLoss(data) if data.is_regression else LogisticLoss(data)
         self.truth = self.loss.truth(data)
         self.predictors, starts, self.sizes = np.unique(self.encoding.sources, return_index=True, return_counts=True)
         self.starts = ints(starts)
         # Scaled so, a nominal predictor's columns are orthonormal, and its cost does not depend on its labels' shares.
-        self.factors = np.ones(len(self.z))
-        among_several = np.flatnonzero(np.repeat(self.sizes > 1, self.sizes))
-        self.factors[among_several] = np.sqrt((self.z[among_several] < 0) @ data.weights / data.weights.sum())
-        self.z[among_several] *= self.factors[among_several, None]
+        self.factors = np.sqrt(1 - np.where(np.repeat(self.sizes > 1, self.sizes), self.encoding.centres, 0).clip(0, 1))
 
         self.intercepts = self.loss.start.copy()
         self.slopes = np.zeros((len(self.intercepts), len(self.z)))
@@ -135,10 +133,17 @@ class Lasso:
         """Of each group's coefficients."""
         return _lengths(self.slopes, self.starts)
 
+    def dense_columns(self, columns: Ints) -> Floats:
+        """As the slopes see them."""
+        z = self.z
+        part = SparseDesign(z.cells.pick(columns), z.offsets[columns]) if isinstance(z, SparseDesign) else z[columns]
+        return dense(part) * self.factors[columns, None]
+
     def _pulls(self) -> Floats:
         """For each group not in use, the penalty below which it would join."""
         first, _ = self.loss.derivatives(self.scores, self.truth)
-        return np.asarray(_lengths((first * self.weights) @ self.z.T, self.starts) / self.costs)
+        gradients = (self.z @ (first * self.weights).T).T * self.factors
+        return np.asarray(_lengths(gradients, self.starts) / self.costs)
 
     def _step_to(self, penalty: float) -> None:
         self.penalty = penalty
@@ -155,10 +160,10 @@ class Lasso:
             self.pulls, is_solved = self._pulls(), True
 
     def _newton(self, working: Mask) -> None:
-        columns = np.flatnonzero(np.repeat(working, self.sizes))
-        size = 8 * len(self.slopes) * len(columns) ** 2
+        columns = ints(np.flatnonzero(np.repeat(working, self.sizes)))
+        size = 8 * len(columns) * (len(self.slopes) * len(columns) + 2 * len(self.weights))
         require_memory(size, f"A lasso with {len(columns):,} columns in use", "Raise the penalty, or select first.")
-        z, slopes = self.z[columns], self.slopes.take(columns, axis=1)
+        z, slopes = self.dense_columns(columns), self.slopes.take(columns, axis=1)
         bounds, penalties = ints(np.append(0, np.cumsum(self.sizes[working]))), self.penalty * self.costs[working]
 
         def objective(slopes: Floats, scores: Floats) -> float:
