@@ -117,3 +117,9 @@ def test_the_report_sorts_the_standings_and_sets_the_best_in_bold():
     assert next(line for line in lines if line.startswith("| iris")).endswith("| **96.00 ± 5.62** | + |")
     (friedman,) = json.loads(Path("all.json").read_text())["friedman"]
     assert (friedman["statistic"], friedman["p"]) == pytest.approx((4, np.exp(-2)))
+
+
+def test_without_a_selection_the_size_counts_what_the_steps_made(saved):
+    rows = "".join(f"'{text}',{label}\n" for text, label in [("good fine day", "p"), ("bad poor day", "n")] * 6)
+    data = saved(f"@relation r\n@attribute text string\n@attribute y {{p,n}}\n@data\n{rows}", "texts.arff")
+    assert workbench.compare(data, "nb", steps="words", plain_folds=True, keep_ids=True, **QUICK).results[0].size == 5

@@ -168,6 +168,8 @@ class Pipeline(Classifier):
             for pipeline, found in zip(sharing, made, strict=True):
                 if names is not None:
                     found = replace(found, selected=names, candidates=prepared.candidates.width)
+                elif found.selected is None:
+                    found = replace(found, candidates=prepared.train.width)
                 found = replace(found, chosen=pipeline.as_chosen(prepared.selected, found.chosen))
                 predictions[pipeline] = replace(found, rule=pipeline._rule(train, prepared.train).around(found.rule))
         return [predictions[variant] for variant in variants]

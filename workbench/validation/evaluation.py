@@ -36,7 +36,7 @@ class Prediction:
     outputs: Floats
     """`[row, output]`."""
     selected: tuple[str, ...] | None = None
-    """The names of the attributes that a selection kept, out of so many `candidates`."""
+    """The names of the attributes that a selection kept, out of so many `candidates`. With none, all are used."""
     candidates: int = 0
     chosen: object = None
     """The scheme that a search among schemes picked."""

@@ -14,7 +14,7 @@ from workbench.runtime import threads
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.notices import Notice, collecting
 from workbench.validation.evaluate import Learner, evaluate, predict_each
-from workbench.validation.evaluation import FoldRecord, Prediction
+from workbench.validation.evaluation import Prediction
 from workbench.validation.metrics import Metric
 from workbench.validation.splitters import Splitter
 from workbench.validation.stability import Selections
@@ -119,7 +119,7 @@ def score(benchmark: Benchmark, pipelines: Sequence[Pipeline], splitter: Splitte
     for found, watch in zip(evaluations, timed, strict=True):
         parts, folds = found.by_fold(), found.folds
         by_fold = {str(metric): [metric.of(part) for part in parts] for metric in benchmark.metrics}
-        sizes = [_size(fold, benchmark.data) for fold in folds]
+        sizes = [fold.candidates if fold.selected is None else len(fold.selected) for fold in folds]
         rows = sum(fold.tested for fold in folds), sum(fold.trained for fold in folds)
         outcomes.append(Scores(by_fold, sizes, Selections.of(folds), watch.seconds, *rows, tuple(notices)))
     return outcomes
@@ -128,9 +128,3 @@ def score(benchmark: Benchmark, pipelines: Sequence[Pipeline], splitter: Splitte
 def run_here(tasks: Sequence[Task]) -> Iterator[tuple[Task, Outcomes]]:
     for task in tasks:
         yield task, score(task.benchmark, task.pipelines, task.splitter)
-
-
-def _size(fold: FoldRecord, data: Examples) -> int:
-    if fold.selected is not None:
-        return len(fold.selected)
-    return fold.candidates or data.width
