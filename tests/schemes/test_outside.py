@@ -4,14 +4,16 @@ import pickle
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import examples, mixed, run, sample, wb
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import RFE, SelectKBest, SequentialFeatureSelector, chi2
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -20,6 +22,7 @@ from sklearn.tree import DecisionTreeClassifier
 import workbench
 from workbench import Classifier, DataError, UsageError
 from workbench.evaluators.base import Evaluator
+from workbench.problem.problem import prepare
 
 TREE = "python:class=sklearn.tree.DecisionTreeClassifier"
 
@@ -52,6 +55,22 @@ def test_labels_are_encoded_from_the_training_rows_alone():
     model = Classifier.parse(Recorder()).fit(data.take(np.array([0, 3], np.int32)))
     assert model.fitted.estimator.y_.tolist() == [0, 1]
     assert model.predict(data)[0].tolist() == [0, 0, 1]
+
+
+def test_a_date_counts_years():
+    frame = pd.DataFrame({"day": pd.to_datetime(["2020-01-01", "2024-01-01"]), "y": ["a", "b"]})
+    model = Classifier.parse(Recorder()).fit(workbench.Examples.of(workbench.Dataset.from_frame(frame)))
+    assert model.fitted.estimator.x_.tolist() == [[0], [4]]
+
+
+def test_a_large_sparse_table_stays_sparse_for_a_learner_that_takes_it():
+    x = sparse.random_array((1000, 3000), density=0.002, format="csr", random_state=1)
+    y = np.arange(1000) % 2
+    data = prepare((x, y), keep_ids=True).learnable
+    model = Classifier.parse(MultinomialNB()).fit(data)
+    assert model.fitted.encoding.is_sparse
+    assert model.predict(data) == pytest.approx(MultinomialNB().fit(x, y).predict_proba(x))
+    assert not Classifier.parse(Recorder()).fit(data).fitted.encoding.is_sparse
 
 
 def test_gaps_are_left_to_a_learner_that_takes_them():

@@ -17,8 +17,10 @@ from workbench.classifiers.zeror import ZeroR
 from workbench.data.arrays import Floats, Ints, ints
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
+from workbench.data.sparse import SparseColumns
 from workbench.data.stored import Listing
-from workbench.numerics.encoding import Encoding, typical_values
+from workbench.data.stores import Store, best_store, extremes
+from workbench.numerics.encoding import Encoding, imputed, typical_values
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError, WorkbenchError, shortened
 from workbench.runtime.notices import Notice, collecting, notify
@@ -26,6 +28,7 @@ from workbench.runtime.threads import AbandonedError, checkpoint
 from workbench.schemes.options import Accepts
 from workbench.schemes.outside import Outside, fresh, parameters
 
+_YEAR = 365.25 * 86_400_000
 # By package: settings that keep it from printing and from leaving files, each unless one of some others is set.
 _QUIET: dict[str, dict[str, tuple[object, tuple[str, ...]]]] = {
     "catboost": {
@@ -76,13 +79,16 @@ class Fitted:
 
     @staticmethod
     def of(scheme: Outside, data: Examples, **settings: Any) -> "Fitted":
-        encoding = _encoding(data, keeps_gaps=_takes_gaps(scheme.prototype))
-        x = encoding.apply(data).T
+        values = best_store(data.stored())
+        is_plain = (data.arities <= 2).all() and not data.has_kind("date").any()
+        if isinstance(values, SparseColumns) and not (is_plain and _input_tag(scheme.prototype, "sparse")):
+            values = values.dense()
+        encoding = _encoding(values, data, keeps_gaps=_takes_gaps(scheme.prototype))
+        x = _encoded(data, encoding)
         classes, y = (None, data.y.copy()) if data.is_regression else np.unique(data.classes, return_inverse=True)
         weights = {} if (data.weights == 1).all() else {"sample_weight": data.weights.copy()}
         with running(scheme.name):
-            with warnings.catch_warnings(action="ignore"):  # of columns that are all gaps
-                deviations = np.nan_to_num(np.nanstd(x, axis=0))
+            deviations = _deviations(x)
             estimator = fresh(scheme.prototype)
             if settings := _unasked_settings(estimator) | settings:
                 estimator.set_params(**settings)
@@ -147,7 +153,7 @@ class OutsideModel(Model):
     name: str
 
     def predict(self, data: Examples) -> Floats:
-        estimator, classes, x = self.fitted.estimator, self.fitted.classes, self.fitted.encoding.apply(data).T
+        estimator, classes, x = self.fitted.estimator, self.fitted.classes, _encoded(data, self.fitted.encoding)
         outputs = np.zeros((len(data), data.outputs))
         if not len(data):
             return outputs
@@ -174,9 +180,12 @@ def takes_weights(estimator: Any) -> bool:
     return "sample_weight" in inspect.signature(estimator.fit).parameters
 
 
-def _encoding(data: Examples, keeps_gaps: bool) -> Encoding:
-    """Numbers go as they are, so that results are those that the library gives on its own."""
-    x, arities = data.matrix(), data.arities
+def _encoding(x: Store, data: Examples, keeps_gaps: bool) -> Encoding:
+    """Numbers go as they are, so that results are those that the library gives on its own.
+
+    A date counts years from the earliest: milliseconds since 1970 would swamp any linear model.
+    """
+    arities = data.arities
     typical = typical_values(x, arities, data.weights)
     if keeps_gaps:
         typical[arities == 0] = np.nan
@@ -191,7 +200,28 @@ def _encoding(data: Examples, keeps_gaps: bool) -> Encoding:
             present = np.unique(np.nan_to_num(x[predictor], nan=typical[predictor])).tolist()
         sources += [predictor] * len(present)
         labels += present
-    return Encoding(typical, ints(sources), ints(labels), np.zeros(len(sources)), np.ones(len(sources)))
+    is_date = data.has_kind("date")
+    starts, units = np.where(is_date, np.nan_to_num(extremes(x)[0]), 0), np.where(is_date, _YEAR, 1)
+    return Encoding(typical, ints(sources), ints(labels), starts[sources], units[sources], isinstance(x, SparseColumns))
+
+
+def _encoded(data: Examples, encoding: Encoding) -> Any:
+    """`[row, column]`. A sparse encoding has one column for each predictor, as it is stored."""
+    if not encoding.is_sparse:
+        return encoding.apply(data).T
+    from scipy.sparse import csr_matrix
+
+    cells = imputed(data.cells(), encoding.typical)
+    return csr_matrix((cells.numbers, (cells.rows, cells.columns)), cells.shape[::-1])
+
+
+def _deviations(x: Any) -> Floats:
+    with warnings.catch_warnings(action="ignore"):  # of columns that are all gaps
+        if isinstance(x, np.ndarray):
+            variances = np.nanvar(x, axis=0)
+        else:
+            variances = np.ravel(x.power(2).mean(axis=0)) - np.ravel(x.mean(axis=0)) ** 2
+    return np.asarray(np.sqrt(np.fmax(variances, 0)))
 
 
 def _unasked_settings(estimator: Any) -> dict[str, Any]:
@@ -211,8 +241,11 @@ def _unasked_settings(estimator: Any) -> dict[str, Any]:
 def _takes_gaps(estimator: Any) -> bool:
     """scikit-learn's pipelines do not say so when they have an imputer, nor does CatBoost."""
     has_imputer = any(name.endswith("__missing_values") for name in parameters(estimator))
-    allows = getattr(getattr(_tags(estimator), "input_tags", None), "allow_nan", False)
-    return allows or has_imputer or _package(estimator) == "catboost"
+    return _input_tag(estimator, "allow_nan") or has_imputer or _package(estimator) == "catboost"
+
+
+def _input_tag(estimator: Any, name: str) -> bool:
+    return bool(getattr(getattr(_tags(estimator), "input_tags", None), name, False))
 
 
 def _tags(estimator: Any) -> Any:

@@ -79,7 +79,7 @@ def _scores(fitted: Fitted) -> Floats | None:
         if np.shape(getattr(selector, name, [])) == fitted.deviations.shape:
             return np.asarray(getattr(selector, name), float)
     if hasattr(selector, "ranking_"):
-        return np.reciprocal(np.asarray(selector.ranking_, float))
+        return np.asarray(1 / selector.ranking_)
     return fitted.importances(
         getattr(selector, "estimator_", selector) if hasattr(selector, "get_support") else selector
     )

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from workbench.data.dataset import Attribute, Dataset
+from workbench.data.stores import stacked
 from workbench.runtime.errors import DataError, UsageError
-from workbench.runtime.memory import require_memory
 
 
 def is_pair(data: object) -> bool:
@@ -33,9 +33,7 @@ def as_dataset(data: Any) -> Dataset:
         raise UsageError(f"A {type(data).__name__} has no rows yet. Call its collect() first.")
     if hasattr(data, "columns") or isinstance(data, dict):
         return Dataset.from_frame(_frame(data))
-    if hasattr(data, "tocsc"):
-        return _from_sparse(data)
-    if isinstance(data, list) or hasattr(data, "__array__"):
+    if isinstance(data, list) or hasattr(data, "__array__") or hasattr(data, "tocsc"):
         return _from_array(data)
     raise UsageError(
         f"Data must be a path, a Dataset, a frame, an array or a pair (X, y) with one column in y, "
@@ -65,25 +63,21 @@ def _from_polars(series: Any) -> Any:
 
 
 def _from_array(given: Any) -> Dataset:
-    array = np.array(given, object) if isinstance(given, list) else np.asanyarray(given)
+    is_sparse = hasattr(given, "tocsc")
+    array = given if is_sparse else np.asanyarray(given, object if isinstance(given, list) else None)
     if array.dtype.names:
         return Dataset.from_frame(_frame(array))
     if array.ndim != 2 or not array.shape[1]:
         raise DataError(f"An array needs the shape (rows, columns), with at least one column, not {array.shape}.")
-    names = _names(array.shape[1])
+    names = [f"x{position}" for position in range(array.shape[1])]
+    if array.dtype.kind == "c":
+        raise DataError("Complex numbers cannot be learnt from. Give their real and imaginary parts as columns.")
     if array.dtype.kind not in "biuf":
         return Dataset.from_frame(_frame(dict(zip(names, array.T, strict=True))), "array")
-    values = np.ma.filled(array.T.astype(float, order="C"), np.nan)
-    return Dataset("array", tuple(map(Attribute, names)), values, np.ones(len(array)), types_declared=False)
-
-
-def _from_sparse(matrix: Any) -> Dataset:
-    require_memory(8.0 * np.prod(matrix.shape, dtype=float), "A dense copy of this matrix", "Use fewer columns.")
-    return _from_array(matrix.toarray())
-
-
-def _names(count: int) -> list[str]:
-    return [f"x{position}" for position in range(count)]
+    values = array.T if is_sparse else array.T.astype(float, order="C")
+    if hasattr(values, "filled"):  # a masked array
+        values = values.filled(np.nan)
+    return Dataset("array", tuple(map(Attribute, names)), values, np.ones(array.shape[0]), types_declared=False)
 
 
 def _with_class(x: Dataset, y: Any) -> Dataset:
@@ -105,5 +99,5 @@ def _with_class(x: Dataset, y: Any) -> Dataset:
         name += "_"
     attributes = (*x.attributes, replace(column.attributes[0], name=name))
     return replace(
-        x, attributes=attributes, values=np.vstack([x.values, column.values]), target=name, types_declared=False
+        x, attributes=attributes, values=stacked([x.values, column.values]), target=name, types_declared=False
     )

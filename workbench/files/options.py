@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, TypeAlias, TypedDict, cast, get_args
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, cast, get_args
 
 from workbench.data.dataset import Attribute, Dataset, Kind, Spelling, find_column
 from workbench.data.texts import number_text
@@ -14,8 +14,9 @@ from workbench.runtime.files import PathLike
 
 if TYPE_CHECKING:
     import pandas as pd
+    from numpy.typing import ArrayLike
 
-Data: TypeAlias = "PathLike | Dataset | pd.DataFrame"
+Data: TypeAlias = "PathLike | Dataset | pd.DataFrame | ArrayLike | tuple[Any, Any]"
 
 
 class FileOptions(TypedDict, total=False):

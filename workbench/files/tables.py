@@ -12,13 +12,14 @@ from workbench.data.dataset import Dataset
 from workbench.data.stores import best_store, has_infinity
 from workbench.data.texts import value_texts
 from workbench.files.align import retyped, without_missing
+from workbench.files.in_memory import as_dataset
 from workbench.files.options import Data as Data
 from workbench.files.options import FileOptions as FileOptions
 from workbench.files.options import ReadOptions
 from workbench.files.reading import read_file
 from workbench.files.weights import take_weights
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import DataError, UsageError
+from workbench.runtime.errors import DataError
 from workbench.runtime.files import PathLike
 
 
@@ -30,14 +31,7 @@ def read(path: PathLike, **options: Unpack[FileOptions]) -> Dataset:
 def open_table(data: Data, options: ReadOptions) -> Dataset:
     if options.join is not None:
         return _joined(data, options.join, options)
-    if isinstance(data, str | os.PathLike):
-        table = read_file(data, options)
-    elif isinstance(data, Dataset) or hasattr(data, "columns"):
-        table = data if isinstance(data, Dataset) else Dataset.from_frame(data)
-        table.verify()
-        table = retyped(table, options)
-    else:
-        raise UsageError(f"Data must be a path, a Dataset or a DataFrame, not {type(data).__name__}.")
+    table = read_file(data, options) if isinstance(data, str | os.PathLike) else retyped(as_dataset(data), options)
     table = take_weights(without_missing(table, options))
     values = best_store(table.values)
     return table if values is table.values else replace(table, values=values)

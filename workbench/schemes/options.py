@@ -148,8 +148,8 @@ class Scheme:
         elif hasattr(spec, "fit") and not isinstance(spec, Scheme):
             spec = registry.outside(cls.role, spec, {})
         if not isinstance(spec, cls):
-            if hasattr(spec, "shape"):
-                raise UsageError(f"An array is no {cls.role}. Give X and y as one pair: (X, y).")
+            if hasattr(spec, "shape") or isinstance(spec, list):
+                raise UsageError(f"A list of values is no {cls.role}. If it is y, give X and y as one pair: (X, y).")
             given = spec.name if isinstance(spec, Scheme) else repr(spec)
             raise UsageError(f"{given} is no {cls.role}. Choose from {', '.join(registry.names(cls.role))}.")
         return spec

@@ -83,7 +83,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _new_rows(self, x: Any, used: Mask) -> Examples:
         check_is_fitted(self)
-        table = self._table(x, reset=False)
+        table = open_table(self._table(x, reset=False), ReadOptions())
         if self._is_all_numbers(table):
             require_finite(table, np.flatnonzero(used).tolist(), table.name)
             columns, rows = (np.arange(count, dtype=np.int32) for count in (len(used), len(table)))

@@ -88,7 +88,7 @@ class Regressor(RegressorMixin, Learner):  # type: ignore[misc]
 
     def __init__(
         self,
-        scheme: str | base.Classifier = "reptree",
+        scheme: str | base.Classifier = "linear",
         *,
         types: Mapping[str, str] | None = None,
         n_jobs: int | None = None,
