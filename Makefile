@@ -54,6 +54,7 @@ experiments: $(READY)
 bench: $(READY) .venv/with-test .venv-peers/installed
 	.venv/bin/python benchmarks/race.py $(ARGS)
 	.venv/bin/python benchmarks/learners.py
+	.venv/bin/python benchmarks/selection.py $(ARGS)
 
 bench-scaling: $(READY) .venv/with-test
 	.venv/bin/python benchmarks/scaling.py $(ARGS)

@@ -18,6 +18,7 @@ every_scheme = pytest.mark.parametrize("entry", SCHEMES, ids=lambda entry: f"{en
 
 # Methods that repeat their work many times over.
 QUICKER = {
+    "auto": "auto:methods=cmim+anova,folds=2",
     "forest": "forest:size=20",
     "lasso": "lasso:folds=2",
     "boruta": "boruta:size=10,rounds=8,alpha=0.2",

@@ -121,7 +121,7 @@ class Lasso:
 
     def coefficients(self) -> Floats:
         """`[output, column]`, for the columns as the encoding gives them."""
-        return self.slopes * self.factors
+        return np.asarray(self.slopes * self.factors)
 
     def by_predictor(self, of_groups: Floats) -> Floats:
         """Constant predictors have no group, and get 0."""
@@ -137,7 +137,7 @@ class Lasso:
         """As the slopes see them."""
         z = self.z
         part = SparseDesign(z.cells.pick(columns), z.offsets[columns]) if isinstance(z, SparseDesign) else z[columns]
-        return dense(part) * self.factors[columns, None]
+        return np.asarray(dense(part) * self.factors[columns, None])
 
     def _pulls(self) -> Floats:
         """For each group not in use, the penalty below which it would join."""
