@@ -65,7 +65,7 @@ def test_it_is_on_when_text_is_all_there_is():
     assert found.evaluation.accuracy == 1
     assert "words" in [each.code for each in found.warnings]
     assert {each.name for each in workbench.select(reviews(0), "chisquared", top=2).selected} == {"superb", "dreadful"}
-    assert workbench.compare([reviews(0)], ["nb"], repeats=1).results[0].mean == 1
+    assert workbench.compare([reviews(0)], ["nbmultinomial"], repeats=1).results[0].mean == 1
 
 
 def test_it_is_offered_beside_other_columns():
