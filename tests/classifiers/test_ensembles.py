@@ -5,7 +5,7 @@ import pytest
 from helpers import examples, sample
 
 import workbench
-from workbench.classifiers.bagging import draw
+from workbench.classifiers.bagging import bootstrap
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.vote import Committee
 from workbench.classifiers.zeror import Constant
@@ -56,9 +56,9 @@ def test_a_veto_needs_every_member():
 
 def test_a_bootstrap_follows_the_weights_and_keeps_groups_whole():
     data = examples([1, 3] * 2000, y=["a"] * 4000)
-    assert draw(data, 1).sum() == 4000
-    assert draw(data, 1)[1::2].sum() == pytest.approx(3000, abs=100)
-    grouped = draw(replace(data, weights=np.ones(4000), groups=np.arange(4000, dtype=np.int32) // 2), 1)
+    assert bootstrap(data)(1).sum() == 4000
+    assert bootstrap(data)(1)[1::2].sum() == pytest.approx(3000, abs=100)
+    grouped = bootstrap(replace(data, weights=np.ones(4000), groups=np.arange(4000, dtype=np.int32) // 2))(1)
     assert np.array_equal(grouped[::2], grouped[1::2])
 
 
@@ -123,3 +123,12 @@ def test_a_random_tree_learns_where_missing_values_belong(values, outcomes, y):
     lines = tree.describe(data.attributes, data.target)[0].rows
     assert [line.partition(":")[0] for (line,) in lines] == [f"x {outcome}" for outcome in outcomes]
     assert tree.predict(data)[:, -1].tolist() == [0, 0, 1, 1] * 3
+
+
+@pytest.mark.parametrize("name", ["labor", "cpu"])
+def test_a_forest_predicts_as_bagged_random_trees_do(name):
+    data = sample(name)
+    forest, bag = (
+        Classifier.parse(spec).fit(data) for spec in ("randomforest:size=9", "bagging:base=randomtree,size=9")
+    )
+    assert np.array_equal(forest.predict(data), bag.predict(data))

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -16,6 +16,9 @@ from workbench.runtime.errors import counted
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import Evaluation
+
+Draw = Callable[[int], Floats]
+"""From a seed to how many times each row is in that bootstrap sample."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,16 +42,17 @@ class Bagging(Classifier):
 
     def fit(self, data: Examples) -> "Bag":
         _ = data.ranks  # sorted on all threads
-        seeds = self.seeds()
-        members = parallel_map(lambda seed: self.member(data, seed), seeds, "Fitting the ensemble")
+        seeds, draw = self.seeds(), bootstrap(data)
+        members = parallel_map(lambda seed: self.member(data, seed, draw), seeds, "Fitting the ensemble")
         return Bag(tuple(members), ints(seeds))
 
     def seeds(self) -> list[int]:
         random = JavaRandom(self.seed)
         return [random.integer(2**31 - 1) for _ in range(self.size)]
 
-    def member(self, data: Examples, seed: int) -> Model:
-        counts = draw(data, seed)
+    def member(self, data: Examples, seed: int, draw: Draw | None = None) -> Model:
+        """`draw` is `bootstrap(data)`, if there is one already."""
+        counts = (draw or bootstrap(data))(seed)
         drawn = data.file_order.compress(counts.take(data.file_order) > 0)
         if all(part.accepts.weights for part in self.base.parts()):
             sample = data.take(drawn, counts[drawn])
@@ -58,20 +62,33 @@ class Bagging(Classifier):
         return base.fit(sample)
 
 
-def draw(data: Examples, seed: int) -> Floats:
-    """How many times each row is in a bootstrap sample."""
+def bootstrap(data: Examples) -> Draw:
+    """What does not depend on the seed is worked out once."""
     if data.origins and len(real := data.origins.real()) < len(data):
-        # Real rows are drawn, and bring what was made from them: else a row left out would be there in its offspring.
-        given, times = real_rows(data), np.zeros(data.origins.parents.max() + 1)
-        times[data.origins.parents[real]] = drawn = draw(given, seed) / given.weights
-        brought = data.origins.offspring(real[drawn > 0])
-        counts = times[data.origins.parents[brought]] * data.weights[brought]
-        return np.bincount(brought, counts, len(data)).astype(float)
-    random = JavaRandom(seed)
+        origins, given = data.origins, real_rows(data)
+        draw_real = bootstrap(given)
+
+        def with_offspring(seed: int) -> Floats:
+            """Real rows bring what was made from them: else a row left out would be there in its offspring."""
+            times = np.zeros(origins.parents.max() + 1)
+            times[origins.parents[real]] = drawn = draw_real(seed) / given.weights
+            brought = origins.offspring(real[drawn > 0])
+            counts = times[origins.parents[brought]] * data.weights[brought]
+            return np.bincount(brought, counts, len(data)).astype(float)
+
+        return with_offspring
     if data.groups is not None:
         groups, group_of = np.unique(data.groups, return_inverse=True)
-        return np.asarray(random.bootstrap(np.ones(len(groups)))[group_of] * data.weights)
-    return np.asarray(random.bootstrap(data.weights))
+        return lambda seed: JavaRandom(seed).bootstrap(len(groups)).take(group_of) * data.weights
+    if data.weights.min() == data.weights.max():
+        return lambda seed: JavaRandom(seed).bootstrap(len(data))
+    ends = np.cumsum(data.weights)
+
+    def by_weight(seed: int) -> Floats:
+        drawn = np.searchsorted(ends[:-1], JavaRandom(seed).uniforms(len(data)) * ends[-1], "right")
+        return np.bincount(drawn, minlength=len(data)).astype(float)
+
+    return by_weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,14 +112,16 @@ class Bag(Model):
         pieces = blocks(len(data), least=4096, most=16384)
         return np.concatenate([np.empty((0, data.outputs)), *parallel_map(of_block, pieces)])
 
-    def unseen(self, member: int, train: Examples) -> Ints:
+    def unseen(self, member: int, train: Examples, draw: Draw | None = None) -> Ints:
         """The positions of the real training rows that a member never saw."""
-        rows = np.flatnonzero(draw(train, int(self.seeds[member])) == 0)
+        rows = np.flatnonzero((draw or bootstrap(train))(int(self.seeds[member])) == 0)
         return ints(np.intersect1d(rows, train.origins.real()) if train.origins else rows)
 
     def out_of_bag(self, train: Examples, rule: DecisionRule | None = None) -> Evaluation | None:
+        draw = bootstrap(train)
+
         def predicted(member: int) -> tuple[Ints, Floats]:
-            rows = self.unseen(member, train)
+            rows = self.unseen(member, train, draw)
             return rows, self.members[member].predict(train.take(rows))
 
         total, times, size = np.zeros((len(train), train.outputs)), np.zeros(len(train)), len(self.members)

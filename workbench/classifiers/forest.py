@@ -1,8 +1,11 @@
 from dataclasses import dataclass
 
-from workbench.classifiers.bagging import Bag, Bagging
-from workbench.classifiers.trees.randomtree import RandomGrowth, RandomTree
+from workbench.classifiers.bagging import Bag, Bagging, bootstrap
+from workbench.classifiers.trees.randomtree import RandomGrowth
+from workbench.classifiers.trees.tree import Tree, sample_of, unit_of
+from workbench.data.arrays import ints
 from workbench.data.examples import Examples
+from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import option
 
 
@@ -16,5 +19,19 @@ class RandomForest(RandomGrowth):
     size: int = option(100, "Trees.", min=1, max=100_000)
 
     def fit(self, data: Examples) -> Bag:
-        tree = RandomTree(**{name: getattr(self, name) for name in RandomTree.options()})
-        return Bagging(base=tree, size=self.size, seed=self.seed).fit(data)
+        """As `Bagging` would with a `RandomTree`, but several trees in turn share one sample and its working space."""
+        _ = data.ranks  # sorted on all threads
+        seeds, draw = Bagging(size=self.size, seed=self.seed).seeds(), bootstrap(data)
+        ordered, unit = data.take(data.file_order), unit_of(data)
+
+        def grow(block: slice) -> list[Tree]:
+            sample, grower, trees = sample_of(ordered), self.grower(data.width), []
+            for seed in seeds[block]:
+                sample.reweigh(draw(seed), data.file_order)
+                grower.reseed(seed // 2)
+                nodes, entries = grower.grow(sample)
+                trees.append(Tree(nodes, entries, unit))
+            return trees
+
+        parts = parallel_map(grow, blocks(self.size, len(data), least=3e4, most=1e5), "Fitting the ensemble")
+        return Bag(tuple(tree for part in parts for tree in part), ints(seeds))

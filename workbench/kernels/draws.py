@@ -50,13 +50,8 @@ class JavaRandom:
                 out[i] = self.uniform()
         return draws
 
-    def bootstrap(self, weights: np.ndarray) -> np.ndarray:
-        """How often each item comes up in as many draws as there are items, in proportion to the weights."""
-        size: cython.int = len(weights)
-        if weights.min() < weights.max():
-            ends = np.cumsum(weights)
-            drawn = np.searchsorted(ends[: size - 1], self.uniforms(size) * ends[size - 1], "right")
-            return np.bincount(drawn, minlength=size).astype(float)
+    def bootstrap(self, size: cython.int) -> np.ndarray:
+        """How often each of `size` items comes up in as many draws."""
         counts = np.zeros(size)
         out: cython.double[::1] = counts
         with cython.nogil:

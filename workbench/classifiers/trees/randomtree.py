@@ -23,6 +23,12 @@ class RandomGrowth(Classifier):
     max_depth: int | None = option(None, "Deepest level.", min=1)
     seed: int = option(1, "Decides the random choices.")
 
+    def grower(self, width: int) -> BestGain:
+        tries = self.features or max(width.bit_length(), 1)
+        return BestGain(
+            width, tries=tries, min_leaf=self.min_leaf, max_depth=self.max_depth, min_variance=self.min_variance
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class RandomTree(RandomGrowth):
@@ -35,6 +41,6 @@ class RandomTree(RandomGrowth):
     """
 
     def fit(self, data: Examples) -> Tree:
-        tries = self.features or max(data.width.bit_length(), 1)
-        limits = {"min_leaf": self.min_leaf, "max_depth": self.max_depth, "min_variance": self.min_variance}
-        return Tree.grown(BestGain(data.width, tries=tries, seed=self.seed, **limits), data)
+        grower = self.grower(data.width)
+        grower.reseed(self.seed)
+        return Tree.grown(grower, data)

@@ -37,14 +37,20 @@ class BestGain(Searcher):
     root_variance: cython.double
     least_gain: cython.double  # at the node in hand
     noise: cython.double  # a later attribute must gain this much more than an earlier one
+    following: cython.int  # the rank after `last`, among the node's items; 0 if the test parts known from missing
 
-    def __init__(
-        self, width, *, min_leaf=0, max_depth=None, min_variance=0, tries=0, seed=0, predicts_inside=False
-    ) -> None:
-        self.order, self.random, self.tries = np.arange(width, dtype=np.int32), JavaRandom(seed), tries
+    def __init__(self, width, *, min_leaf=0, max_depth=None, min_variance=0, tries=0, predicts_inside=False) -> None:
+        self.order, self.tries = np.empty(width, np.int32), tries
         self.min_leaf = 0 if tries else min_leaf  # a random tree limits the node that is split, but not its branches
         self.min_split, self.min_variance = 2 * min_leaf, min_variance
         self.max_depth, self.predicts_inside = max_depth or -1, predicts_inside
+        self.reseed(0)
+
+    def reseed(self, seed: int) -> None:
+        """The next tree's random choices then depend on this alone."""
+        self.random = JavaRandom(seed)
+        for k in range(self.order.shape[0]):
+            self.order[k] = k
 
     def reads_most_columns(self, width: int) -> bool:
         return self.tries == 0 or width <= 10 * self.tries
@@ -82,10 +88,16 @@ class BestGain(Searcher):
                     node.attribute, node.gain = self.order[k], gain
                     node.test = MISSING_APART if self.criterion.missing else MULTIWAY
                 continue
-            self.try_thresholds(node, self.order[k], column)
+            self.try_thresholds(node, self.order[k])
             if self.criterion.missing:
                 self.criterion.move_missing_first()
-                self.try_thresholds(node, self.order[k], column)
+                self.try_thresholds(node, self.order[k])
+        if node.test == LEAF or self.sample.arities[self.sample.columns[node.attribute]]:
+            return
+        if self.following:
+            node.threshold = self.midpoint(node.attribute, self.last, self.following)
+        else:
+            node.threshold, self.last = DBL_MAX, self.sample.last_rank(node.attribute, DBL_MAX)
 
     @cython.cfunc
     @cython.inline
@@ -98,7 +110,7 @@ class BestGain(Searcher):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def try_thresholds(self, node: cython.pointer[Node], attribute: cython.int, column: cython.int) -> cython.void:
+    def try_thresholds(self, node: cython.pointer[Node], attribute: cython.int) -> cython.void:
         self.thresholds(self.min_leaf)
         cuts = cython.address(self.criterion.cuts[0])
         cost: cython.double = self.criterion.impurity
@@ -110,7 +122,7 @@ class BestGain(Searcher):
             best = self.low
             while cuts[best].cost != cost:
                 best += 1
-            self.set_threshold(node, column, cuts[best].position)
+            self.set_cut(node, cuts[best].position)
 
     @cython.cfunc
     @cython.inline
@@ -125,13 +137,12 @@ class BestGain(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def set_threshold(self, node: cython.pointer[Node], column: cython.int, position: cython.Py_ssize_t) -> cython.void:
+    def set_cut(self, node: cython.pointer[Node], position: cython.Py_ssize_t) -> cython.void:
         observations = self.criterion.observations
-        if observations[position].rank == 0 or observations[position + 1].rank == 0:  # known against missing
-            node.test, node.threshold = MISSING_ABOVE, DBL_MAX
-            return
-        node.threshold = self.midpoint(column, position)
-        if not self.criterion.missing:
+        self.last, self.following = observations[position].rank, observations[position + 1].rank
+        if self.last == 0 or self.following == 0:  # known against missing
+            node.test, self.following = MISSING_ABOVE, 0
+        elif not self.criterion.missing:
             node.test = THRESHOLD
         elif observations[self.criterion.first].rank == 0:
             node.test = MISSING_BELOW

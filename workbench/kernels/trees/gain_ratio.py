@@ -23,7 +23,7 @@ class BestRatio(Searcher):
     averaged: cython.const[cython.uchar][::1]
     gains: cython.double[::1]  # of each attribute's best test at this node; -1 if it has none
     ratios: cython.double[::1]
-    middles: cython.double[::1]
+    gaps: cython.int[:, ::1]  # the ranks on each side of its best threshold
     least_gaps: cython.double[::1]  # LEAST_GAP, or less for an attribute whose range is below 0.01
     crowded: cython.uchar[::1]  # whether any two training values are too close to be parted
     seen: cython.uchar[:, ::1]  # [attribute, rank]: whether a training row has it; rank 0 says that this is filled in
@@ -32,7 +32,8 @@ class BestRatio(Searcher):
     def __init__(self, min_leaf: float, averaged: np.ndarray, rows: np.ndarray, highest_rank: int) -> None:
         """`averaged` marks the attributes that count towards the average gain."""
         self.min_leaf, self.averaged, self.rows, self.predicts_inside = min_leaf, averaged.view(np.uint8), rows, True
-        self.gains, self.ratios, self.middles, self.least_gaps = np.zeros((4, len(averaged)))
+        self.gains, self.ratios, self.least_gaps = np.zeros((3, len(averaged)))
+        self.gaps = np.empty((len(averaged), 2), np.int32)
         self.crowded = np.zeros(len(averaged), np.uint8)
         self.seen = np.zeros((len(averaged), highest_rank + 1), np.uint8)
 
@@ -55,7 +56,7 @@ class BestRatio(Searcher):
             else:
                 if task.depth == 0:
                     self.find_crowding(j, column)
-                self.try_thresholds(j, column, node.weight)
+                self.try_thresholds(j, node.weight)
             if self.gains[j] >= 0 and self.averaged[j]:
                 total += self.gains[j]
                 valid += 1
@@ -69,14 +70,16 @@ class BestRatio(Searcher):
         if ratio > 0:
             node.test = MULTIWAY if self.sample.arities[self.sample.columns[node.attribute]] else THRESHOLD
             if node.test == THRESHOLD:
-                node.threshold = self.training_value(node.attribute)
+                self.last = self.training_rank(node.attribute)
+                node.threshold = self.sample.levels[self.sample.columns[node.attribute], self.last]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def find_crowding(self, j: cython.Py_ssize_t, column: cython.int) -> cython.void:
         """At the root, where the criterion holds every training value."""
-        extent = self.value(column, self.criterion.last - 1) - self.value(column, self.criterion.first)
+        observations, levels = self.criterion.observations, cython.address(self.sample.levels[column, 0])
+        extent = levels[observations[self.criterion.last - 1].rank] - levels[observations[self.criterion.first].rank]
         self.least_gaps[j] = LEAST_GAP * min(1.0, 100 * extent)
         for position in range(self.criterion.first, self.criterion.last - 1):
             self.crowded[j] |= self.is_crowded(j, position)
@@ -96,7 +99,7 @@ class BestRatio(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def try_thresholds(self, j: cython.Py_ssize_t, column: cython.int, weight: cython.double) -> cython.void:
+    def try_thresholds(self, j: cython.Py_ssize_t, weight: cython.double) -> cython.void:
         known, cuts = self.criterion.known, cython.address(self.criterion.cuts[0])
         side = SIDE_SHARE * known / self.sample.classes
         self.thresholds(self.min_leaf if side < self.min_leaf + TOLERANCE else min(side, HEAVIEST_SIDE))
@@ -116,7 +119,8 @@ class BestRatio(Searcher):
         gain = (self.criterion.impurity - cost - log2(max(admissible, 1))) / weight
         if gain > TOLERANCE:
             cut = cython.address(self.criterion.cuts[best])
-            self.middles[j] = self.midpoint(column, cut.position)
+            below = self.criterion.observations + cut.position
+            self.gaps[j, 0], self.gaps[j, 1] = below[0].rank, below[1].rank
             self.rate(j, gain, xlogx(cut.weight) + xlogx(known - cut.weight), weight)
 
     @cython.cfunc
@@ -143,14 +147,14 @@ class BestRatio(Searcher):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def training_value(self, j: cython.Py_ssize_t) -> cython.double:
-        """The largest value in the whole training set that is not above the chosen midpoint."""
+    def training_rank(self, j: cython.int) -> cython.int:
+        """Of the largest value in the whole training set that is not above the chosen midpoint."""
         column = self.sample.columns[j]
         if not self.seen[j, 0]:
             for i in range(self.rows.shape[0]):
                 self.seen[j, self.sample.codes[column, self.rows[i]]] = True
             self.seen[j, 0] = True
-        rank = self.sample.last_rank(column, self.middles[j])
+        rank = self.sample.last_rank(j, self.midpoint(j, self.gaps[j, 0], self.gaps[j, 1]))
         while not self.seen[j, rank]:
             rank -= 1
-        return self.sample.levels[column, rank]
+        return rank

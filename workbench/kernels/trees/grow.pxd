@@ -14,6 +14,7 @@ cdef class Grower:
     cdef Task[::1] tasks
     cdef Py_ssize_t node_count, entry_count, task_count
     cdef bint predicts_inside  # whether inner nodes keep their predictions, for pruning
+    cdef int last  # with a threshold, `choose` sets this to a rank that parts the node's items as it does
 
     cdef void choose(self, Node* node, Task task) noexcept nogil
     cdef inline int settle(self, Task task) except -1 nogil

@@ -23,17 +23,21 @@ def leaf(start: cython.int, count: cython.int, weight: cython.double) -> Node:
 
 @cython.cclass
 class Grower:
-    """Grows one tree, depth first. The last task's items are always the top of the sample's stack."""
+    """Grows a tree depth first. The last task's items are always the top of the sample's stack."""
 
-    def grow(self, sample: Sample) -> tuple:
-        """Return the nodes and their entries."""
+    def prepare(self, sample: Sample) -> None:
+        """Make the working space, which serves every tree grown from this sample."""
         self.sample = sample
         self.nodes = np.empty(sample.size + 64, NODE)
         self.entries = np.empty(sample.size + 64, ENTRY)
         self.tasks = np.empty(64, TASK)
+
+    def grow(self, sample: Sample) -> tuple:
+        """Return the nodes and their entries."""
+        if sample is not self.sample:
+            self.prepare(sample)
         with cython.nogil:
-            sample.restart()
-            self.tasks[0] = Task(node=0, start=0, stop=sample.size, depth=0)
+            self.tasks[0] = Task(node=0, start=0, stop=sample.restart(), depth=0)
             self.node_count, self.entry_count, self.task_count = 1, 0, 1
             while self.task_count:
                 self.task_count -= 1
@@ -73,7 +77,7 @@ class Grower:
     @cython.exceptval(-1, check=False)
     def add_children(self, node: cython.pointer[Node], task: Task) -> cython.int:
         """Divide the node's items, and add a task for each branch that gets any."""
-        self.sample.divide(node, task.start, task.stop, task.stop, 0)
+        self.sample.divide(node, self.last, task.start, task.stop, task.stop, 0)
         items, top = cython.address(self.sample.items[0]), self.sample.parts[node.branches - 1].stop
         shift: cython.Py_ssize_t = 0
         if top >= 3 * self.sample.size:  # room is short, so the children's items take the place of their parent's
@@ -142,5 +146,6 @@ class Copier(Grower):
             return
         node.test, node.attribute = original.test, original.attribute
         node.threshold, node.gain = original.threshold, original.gain
+        self.last = self.sample.last_rank(node.attribute, node.threshold)
         for branch in range(original.branches):  # the children will be the next nodes added
             self.originals[self.node_count + branch] = original.child + branch

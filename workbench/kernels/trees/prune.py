@@ -35,6 +35,7 @@ class Pessimist:
 
     sample: Sample
     nodes: Node[::1]
+    lasts: cython.int[::1]  # each node's threshold, as a rank
     confidence: cython.double
     z: cython.double
     raising: cython.bint
@@ -48,10 +49,13 @@ class Pessimist:
             step /= 2
 
     def prune(self, nodes: np.ndarray, sample: Sample) -> None:
-        self.nodes, self.sample = nodes, sample
+        self.nodes, self.sample, self.lasts = nodes, sample, np.zeros(len(nodes), np.int32)
         with cython.nogil:
-            sample.restart()
-            self.prune_below(0, 0, sample.size, sample.size, 0)
+            for i in range(self.nodes.shape[0]):
+                if self.nodes[i].test != LEAF:
+                    self.lasts[i] = sample.last_rank(self.nodes[i].attribute, self.nodes[i].threshold)
+            count = sample.restart()
+            self.prune_below(0, 0, count, count, 0)
 
     @cython.cfunc
     @cython.nogil
@@ -72,7 +76,7 @@ class Pessimist:
         as_leaf = self.leaf_errors(start, stop)
         weight = node.weight = self.sample.weight
         while node.test != LEAF:
-            self.sample.divide(node, start, stop, free, slot)
+            self.sample.divide(node, self.lasts[index], start, stop, free, slot)
             top = self.sample.parts[slot + node.branches - 1].stop
             as_tree: cython.double = 0
             most: cython.double = 0
@@ -88,7 +92,7 @@ class Pessimist:
             if as_leaf < min(as_tree, raised) + PREFERENCE + TOLERANCE:
                 node.test = LEAF
             elif raised < as_tree + PREFERENCE + TOLERANCE:
-                node[0] = self.nodes[heaviest]
+                node[0], self.lasts[index] = self.nodes[heaviest], self.lasts[heaviest]
                 node.weight = weight
             else:
                 return as_tree
@@ -110,7 +114,7 @@ class Pessimist:
         node = cython.address(self.nodes[index])
         if node.test == LEAF:
             return self.leaf_errors(start, stop)
-        self.sample.divide(node, start, stop, free, slot)
+        self.sample.divide(node, self.lasts[index], start, stop, free, slot)
         top = self.sample.parts[slot + node.branches - 1].stop
         total: cython.double = 0
         for branch in range(node.branches):

@@ -48,7 +48,7 @@ cdef class Sample:
     cdef const double[:, ::1] levels
     cdef const int[::1] columns, arities, counts
     cdef const double[::1] targets
-    cdef bint regression, starts_whole, whole
+    cdef bint regression, whole
     cdef Py_ssize_t size
     cdef int classes, present
     cdef Item[::1] root, items
@@ -57,8 +57,8 @@ cdef class Sample:
     cdef double[::1] totals
     cdef double weight, majority, mean, variance
 
-    cdef void restart(self) noexcept nogil
+    cdef Py_ssize_t restart(self) noexcept nogil
     cdef void tally(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
-    cdef int last_rank(self, int column, double threshold) noexcept nogil
-    cdef int divide(self, Node* node, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Py_ssize_t slot) except -1 nogil
+    cdef int last_rank(self, int attribute, double threshold) noexcept nogil
+    cdef int divide(self, Node* node, int last, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Py_ssize_t slot) except -1 nogil
     cdef bint halve(self, const int* codes, int test, int last, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t free, Part* parts) noexcept nogil

@@ -2,7 +2,6 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.string import memcpy
 from cython.cimports.workbench.kernels.trees.sample import (
     LEAF,
     MISSING_ABOVE,
@@ -63,19 +62,32 @@ class Sample:
         self.columns, self.size = columns, len(rows)
         self.regression, self.classes = classes == 0, max(classes, 1)
         self.targets = y if self.regression else None
-        self.starts_whole = (np.floor(weights) == weights).all()
         self.root = make_items(rows, np.arange(len(rows)) if self.regression else y, weights)
         self.items = np.empty(4 * len(rows), ITEM)
         self.parts = np.empty(64, PART)
         self.routes = np.empty(len(rows), np.int32)
         self.labels, self.totals = np.zeros(self.classes + 1, np.int32), np.zeros(4 * self.classes)
 
+    def reweigh(self, weights: cython.const[cython.double][::1], positions: cython.const[cython.int][::1]) -> None:
+        """For the next tree, give each row the weight at its position. Rows that weigh nothing sit it out."""
+        for i in range(self.size):
+            self.root[i].weight = weights[positions[i]]
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def restart(self) -> cython.void:
-        memcpy(cython.address(self.items[0]), cython.address(self.root[0]), cython.sizeof(Item) * self.size)
-        self.whole = self.starts_whole
+    def restart(self) -> cython.Py_ssize_t:
+        """Put the root's items at the bottom of the stack, and return their number."""
+        root, items = cython.address(self.root[0]), cython.address(self.items[0])
+        count: cython.Py_ssize_t = 0
+        whole: cython.bint = True
+        for i in range(self.size):
+            item = root[i]
+            items[count] = item
+            count += item.weight > 0
+            whole &= item.weight == cython.cast(cython.longlong, min(item.weight, 2.0**53))
+        self.whole = whole
+        return count
 
     @cython.cfunc
     @cython.nogil
@@ -125,8 +137,11 @@ class Sample:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def last_rank(self, column: cython.int, threshold: cython.double) -> cython.int:
-        """The highest rank whose value is not above the threshold."""
+    def last_rank(self, attribute: cython.int, threshold: cython.double) -> cython.int:
+        """The highest rank whose value is not above the threshold; 0 for a nominal attribute."""
+        column = self.columns[attribute]
+        if self.arities[column]:
+            return 0
         low: cython.int = 0
         span = self.counts[column] + 1
         while span > 1:
@@ -141,6 +156,7 @@ class Sample:
     def divide(
         self,
         node: cython.pointer[Node],
+        last: cython.int,
         start: cython.Py_ssize_t,
         stop: cython.Py_ssize_t,
         free: cython.Py_ssize_t,
@@ -148,8 +164,8 @@ class Sample:
     ) -> cython.int:
         """Copy each branch's items to `items[free:]`, and describe them in `parts[slot:]`.
 
-        Unless the test has a branch for it, an item without the tested value goes down every branch, its weight shared
-        as the known weight is.
+        Ranks up to `last` are below the node's threshold. Unless the test has a branch for it, an item without the
+        tested value goes down every branch, its weight shared as the known weight is.
         """
         branches: cython.int = node.branches
         branch: cython.int
@@ -160,7 +176,6 @@ class Sample:
         column = self.columns[node.attribute]
         codes, items = cython.address(self.codes[column, 0]), cython.address(self.items[0])
         is_numeric: cython.bint = self.arities[column] == 0
-        last = self.last_rank(column, node.threshold) if is_numeric else 0
         if is_numeric and self.halve(codes, node.test, last, start, stop, free, parts):
             return 0
         for_missing: cython.int = branches

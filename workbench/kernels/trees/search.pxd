@@ -19,6 +19,5 @@ cdef class Searcher(Grower):
     cdef void update_block(self, Task task) noexcept nogil
     cdef const int* codes_of(self, Py_ssize_t attribute) noexcept nogil
     cdef void thresholds(self, double side) noexcept nogil
-    cdef double value(self, int column, Py_ssize_t position) noexcept nogil
-    cdef double midpoint(self, int column, Py_ssize_t position) noexcept nogil
+    cdef double midpoint(self, int attribute, int lower, int upper) noexcept nogil
     cdef double multiway_gain(self, Py_ssize_t branches, double min_leaf) noexcept nogil

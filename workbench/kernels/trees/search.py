@@ -18,7 +18,8 @@ class Searcher(Grower):
     once a subtree is small enough, its rows' codes are copied into a block, which changes no result.
     """
 
-    def grow(self, sample: Sample) -> tuple:
+    def prepare(self, sample: Sample) -> None:
+        Grower.prepare(self, sample)
         self.criterion = Criterion(sample.size, sample.classes, sample.targets.base if sample.regression else None)
         self.renumbered, self.numbering = np.empty(sample.size, ITEM), np.empty(sample.classes, np.int32)
         self.totals = np.empty(sample.classes)
@@ -27,7 +28,6 @@ class Searcher(Grower):
             self.block_rows = min(BLOCK_ROWS, sample.size // 4)
             self.block = np.empty((sample.columns.shape[0], self.block_rows), np.int32)
             self.places = np.empty(sample.codes.shape[1], np.int32)
-        return Grower.grow(self, sample)
 
     def reads_most_columns(self, width: int) -> bool:
         """Along a path from the root. If not, copying them all would cost more than it saves."""
@@ -101,15 +101,10 @@ class Searcher(Grower):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def value(self, column: cython.int, position: cython.Py_ssize_t) -> cython.double:
-        return self.sample.levels[column, self.criterion.observations[position].rank]
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def midpoint(self, column: cython.int, position: cython.Py_ssize_t) -> cython.double:
-        """Between an observation and the next, and never the next itself."""
-        below, above = self.value(column, position), self.value(column, position + 1)
+    def midpoint(self, attribute: cython.int, lower: cython.int, upper: cython.int) -> cython.double:
+        """Between the values of two ranks, and never the upper itself."""
+        column = self.sample.columns[attribute]
+        below, above = self.sample.levels[column, lower], self.sample.levels[column, upper]
         middle = below / 2 + above / 2
         return middle if below <= middle < above else below
 
