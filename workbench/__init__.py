@@ -72,11 +72,12 @@ def __getattr__(name: str) -> Any:
     if name in _FUNCTIONS:
         from workbench.runtime.keywords import with_checked_keywords
 
-        globals()[name] = with_checked_keywords(getattr(import_module(f"workbench.{_FUNCTIONS[name]}"), name))
-        return globals()[name]
+        function = with_checked_keywords(getattr(import_module(f"workbench.{_FUNCTIONS[name]}"), name))
+        function.__module__ = __name__  # where pickle finds it
+        return globals().setdefault(name, function)
     if name in _OTHERS:
         return getattr(import_module(f"workbench.{_OTHERS[name]}"), name)
-    if name[0].isupper() and name in _schemes():
+    if name[:1].isupper() and name in _schemes():
         return _schemes()[name].load()
     raise AttributeError(f"module 'workbench' has no attribute {name!r}")
 

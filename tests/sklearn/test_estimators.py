@@ -22,7 +22,8 @@ FRAME = mixed(1).to_frame()
 COLUMNS, LABELS = FRAME.drop(columns="y"), FRAME["y"]
 
 
-@pytest.mark.parametrize("estimator", [Classifier("j48"), Regressor("linear"), Selector("anova", top=2)], ids=repr)
+@pytest.mark.filterwarnings("ignore:X .* feature names")
+@pytest.mark.parametrize("estimator", [Classifier(), Regressor(), Selector("relieff", top=2)], ids=repr)
 def test_scikit_learns_checks(estimator):
     checks.check_estimator(estimator, on_skip=None)
     name = type(estimator).__name__
@@ -94,6 +95,17 @@ def test_grid_search_on_two_processes():
     search = GridSearchCV(pipeline, grid, cv=2, n_jobs=2).fit(X, Y)
     assert search.best_params_["classifier__k"] == 5
     assert search.cv_results_["mean_test_score"].min() == pytest.approx(1 / 3, abs=0.01)
+
+
+def test_text():
+    reviews = pd.DataFrame({"review": [f"a {word} little film {i}" for i, word in enumerate(["dull", "fine"] * 10)]})
+    estimator = Classifier("filtered", steps="words", classifier="nbmultinomial").fit(reviews, [0, 1] * 10)
+    assert estimator.predict(pd.DataFrame({"review": ["so fine", "so dull"]})).tolist() == [1, 0]
+
+
+def test_outside_code_may_call_wb_and_so_more_outside_code():
+    inner = Classifier("bagging", base=LogisticRegression(max_iter=500), size=2, n_jobs=2)
+    assert workbench.classify((X, Y), inner, folds=2, jobs=2).evaluation.accuracy > 0.9
 
 
 def test_costs_decide():

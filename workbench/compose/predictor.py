@@ -21,6 +21,7 @@ from workbench.files.tables import Data, FileOptions
 from workbench.runtime import threads
 from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
+from workbench.runtime.keywords import with_checked_keywords
 from workbench.runtime.notices import Notice
 
 
@@ -79,6 +80,7 @@ class Predictor(Stored, Reported):
         attributes = tuple(replace(each, labels=()) if each.kind == "text" else each for each in train.attributes)
         return Predictor(pipeline.title, scheme, attributes, train.target, model, id_name, obstacle, ranges, positive)
 
+    @with_checked_keywords
     def predict(
         self, data: Data, *, id: str | int | None = None, jobs: int | None = None, **options: Unpack[FileOptions]
     ) -> Predictions:

@@ -3,11 +3,13 @@
 import inspect
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
-from typing import Any, get_args
+from typing import Any, TypeVar, cast, get_args
 
 from workbench.runtime.errors import UsageError, did_you_mean, some_of
 
-# What scikit-learn and the command line call them.
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# What scikit-learn calls them.
 _OTHER_NAMES = {
     "n_jobs": "jobs",
     "random_state": "seed",
@@ -40,7 +42,7 @@ def check_keywords(owner: str, given: Iterable[str], known: Collection[str]) -> 
         raise KeywordError(f"{owner}() has no keyword {keyword!r}.{hint}")
 
 
-def with_checked_keywords(function: Callable[..., Any]) -> Callable[..., Any]:
+def with_checked_keywords(function: Function) -> Function:
     """Any `**options` are declared as `Unpack` of a `TypedDict`."""
     known: list[str] = []
     for each in inspect.signature(function).parameters.values():
@@ -51,5 +53,4 @@ def with_checked_keywords(function: Callable[..., Any]) -> Callable[..., Any]:
         check_keywords(function.__name__, keywords, known)
         return function(*arguments, **keywords)
 
-    checked.__module__ = "workbench"  # where pickle finds it
-    return checked
+    return cast(Function, checked)

@@ -20,9 +20,13 @@ from workbench.files.in_memory import as_dataset
 from workbench.files.options import ReadOptions
 from workbench.files.second_file import examples_like
 from workbench.files.tables import open_table, require_finite
+from workbench.problem.texts import find_texts, with_texts
 from workbench.runtime import threads
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.memory import require_memory
 from workbench.runtime.notices import Note, collecting, notify
+from workbench.schemes.options import Scheme
+from workbench.steps.base import Step
 
 TARGET = "y"
 
@@ -71,15 +75,25 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             if not isinstance(notice, Note):
                 warnings.warn(notice.message, stacklevel=4)
 
-    def _training_rows(self, x: Any, target: Attribute, y: Floats, sample_weight: Any, groups: Any) -> Examples:
+    def _training_rows(
+        self, scheme: Scheme, x: Any, target: Attribute, y: Floats, sample_weight: Any, groups: Any
+    ) -> Examples:
         types = {name: kind for name, kind in (self.types or {}).items() if name != TARGET}
         table = open_table(self._table(x, reset=True), ReadOptions(types=types))
         check_consistent_length(table.weights, y, groups)
         columns, rows = (np.arange(count, dtype=np.int32) for count in (len(table.attributes), len(table)))
         require_finite(table, columns.tolist(), table.name)
         codes = None if groups is None else ints(np.unique(groups, return_inverse=True)[1])
-        self._attributes, self._target = table.attributes, target
-        return Examples(table, columns, rows, target, y, _weights(sample_weight, len(table)), codes).for_fitting()
+        data = Examples(table, columns, rows, target, y, _weights(sample_weight, len(table)), codes).for_fitting()
+        if not all(part.accepts.weights for part in scheme.parts()):
+            data = _with_weights_as_copies(data)
+        if any(isinstance(part, Step) and part.reads_text for part in scheme.parts()):
+            texts, notices = find_texts(data, is_asked=True)
+            data = with_texts(data, texts)
+            for notice in notices:
+                notify(notice)
+        self._attributes, self._target = data.attributes, target
+        return data
 
     def _new_rows(self, x: Any, used: Mask) -> Examples:
         check_is_fitted(self)
@@ -120,6 +134,17 @@ def has_labels(x: Any) -> bool:
     if isinstance(x, np.ndarray) and x.ndim == 2:
         return x.dtype.kind == "U" or (x.dtype == object and any(isinstance(cell, str) for cell in x.flat))
     return hasattr(x, "__arrow_c_stream__") and hasattr(x, "columns")
+
+
+def _with_weights_as_copies(data: Examples) -> Examples:
+    """scikit-learn defines a whole weight as that many copies of the row. Other weights stay, to be refused."""
+    if (data.weights == 1).all() or (data.weights % 1).any():
+        return data
+    require_memory(
+        8 * data.weights.sum() * data.width, "A copy of each row for each unit of weight", "Scale them down."
+    )
+    copies = ints(np.repeat(np.arange(len(data)), data.weights.astype(int)))
+    return data.take(copies, np.ones(len(copies)))
 
 
 def _weights(sample_weight: Any, count: int) -> Floats:

@@ -41,7 +41,7 @@ class Learner(Estimator):
     def _fit(self, x: Any, target: Attribute, y: Floats, sample_weight: Any, groups: Any) -> Self:
         with self._working():
             scheme = self._with_options(base.Classifier.parse(self.scheme))
-            data = self._training_rows(x, target, y, sample_weight, groups)
+            data = self._training_rows(scheme, x, target, y, sample_weight, groups)
             scheme.check(data)
             self.scheme_, self.model_ = scheme, scheme.fit(data)
         return self

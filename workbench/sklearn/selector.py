@@ -51,7 +51,7 @@ class Selector(SelectorMixin, Estimator):  # type: ignore[misc]
         with self._working():
             evaluator = self._with_options(Evaluator.parse(self.evaluator))
             pipeline = Pipeline(evaluator=evaluator, search=self.search)  # type: ignore[arg-type]
-            data = self._training_rows(X, *self._class_of(column(y)), sample_weight, groups)
+            data = self._training_rows(evaluator, X, *self._class_of(column(y)), sample_weight, groups)
             pipeline = replace(pipeline, classifier=evaluator.usual_classifier(data)).limited(self.top, self.threshold)
             pipeline.check(data)
             found = pipeline.prepare(data).selected
