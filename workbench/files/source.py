@@ -34,7 +34,7 @@ class Source:
 
 def samples() -> dict[str, Path]:
     """The bundled data sets. An ARFF file goes by its stem, a CSV file by its whole name."""
-    from workbench import datasets  # type: ignore[attr-defined]
+    from workbench import datasets
 
     folder = Path(datasets.__file__).parent
     paths = sorted(path for path in folder.iterdir() if path.suffix in (".arff", ".csv"))
