@@ -84,3 +84,11 @@ def test_the_report_gives_commands_that_run_each_choice(choosing):
     assert "chosen" not in direct
     assert len(by_fold) == 3
     assert not any("auto" in each or "--tune" in each for each in by_fold)
+
+
+@pytest.mark.parametrize("testing", ["--folds=2", "--test=sample:labor"])
+def test_select_reports_the_blend_too(testing):
+    options = ["-e", "infogain", "-c", "auto:members=nb+j48", "--tune", "top=2,4", testing, "--format", "json"]
+    command = wb("select", "sample:labor", *options).json["chosen"]["command"]
+    assert "blend:members=nb+j48,weights=" in command
+    assert "--top" in command

@@ -20,6 +20,8 @@ if __name__ == "__main__":
     cases |= {f"variant-{each.partition(':')[0]}": ("labor", {"classifier": each}) for each in VARIANTS}
     for entry in SCHEMES:
         spelling = entry.name + ":size=3" * ("size" in entry.load().options())
+        if entry.role == "classifier" and entry.name in ("auto", "blend"):
+            spelling += ":members=nb+stump"  # the usual ones would fill the file with hundreds of arrays
         evaluator = {"evaluator": "infogain" if entry.name == "ranker" else "cfs"} if entry.role == "search" else {}
         keyword = "steps" if entry.role == "step" else entry.role
         if entry.load().accepts.nominal_class:

@@ -89,7 +89,7 @@ def _affordable(members: Sequence[Classifier], data: Examples) -> list[Classifie
         "boost": has_few_classes,
         "linear": rows * columns <= 5e7,
         "logistic": has_few_classes and rows * columns <= 5e7,
-        "svm": has_few_classes and rows <= 20_000 and rows**2 * columns <= 1e10,
+        "svm": has_few_classes and rows <= 20_000 and rows**2 * columns <= 2e9,
         "knn": rows**2 * data.width <= 1e11,
         "randomforest": True,
     }

@@ -4,6 +4,7 @@ from workbench.schemes.grammar import plain
 
 _STANDS_IN_FOR = {
     "nb": "BayesNet NaiveBayesUpdateable NaiveBayesSimple AODE A1DE A2DE HNB LBR VFI HyperPipes",
+    "nbmultinomial": "NaiveBayesMultinomialText NaiveBayesMultinomialUpdateable ComplementNaiveBayes DMNBtext",
     "knn": "KStar IB1 NNge",
     "loess": "LWL GaussianProcesses IsotonicRegression",
     "linear": "SimpleLinearRegression SMOreg LeastMedSq PaceRegression ElasticNet PLSClassifier",

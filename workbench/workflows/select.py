@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack, cast
 
 import numpy as np
 
@@ -31,6 +31,7 @@ from workbench.workflows.experiment import Experiment, ExperimentOptions, plan
 
 if TYPE_CHECKING:
     from workbench.analysis.direction import Direction
+    from workbench.compose.auto import Auto
 
 
 class Column(NamedTuple):
@@ -46,6 +47,8 @@ class Selection(Reported):
     """With any tuned options set."""
     prepared: Prepared = field(repr=False)
     tuning: Tuning | None = field(repr=False)
+    chosen: Pipeline | None = field(repr=False)
+    """After auto or tuning: the pipeline that runs their choice directly."""
     assessment: Assessment | None = field(repr=False)
     """What selecting is worth, with the selection made anew inside each fold."""
     warnings: tuple[Notice, ...] = field(repr=False)
@@ -58,11 +61,6 @@ class Selection(Reported):
     def found(self) -> Selected:
         """Everything is kept where tuning chose to do without an evaluator."""
         return self.prepared.selected or Selected(Kept(np.arange(len(self.candidates), dtype=np.int32)))
-
-    @property
-    def chosen(self) -> Pipeline | None:
-        """After auto: the pipeline that makes this selection directly."""
-        return self.pipeline.as_chosen(self.prepared.selected)
 
     @cached
     def candidates(self) -> list[Column]:
@@ -148,6 +146,8 @@ class Selection(Reported):
             words += flag_words("cutoff", pipeline.cutoff)
         if self.tuning:
             words += flag_words("tune", self.tuning.scheme.grid) + flag_words("metric", self.tuning.metric)
+            if self.tuning.scheme.one_se:
+                words += flag_words("one_se")
         if self.experiment.as_weka:
             words += flag_words("as_weka")
         return shlex.join(words).replace("\n", " ")
@@ -181,15 +181,18 @@ def select(
             experiment.test_file.require(np.ones(rows.width, bool))
         pipeline, tuning = experiment.settle()
         prepared = pipeline.prepare(rows)
-        assessment = None
+        blend = assessment = None
+        if pipeline.classifier.name == "auto" and prepared.train.width and not experiment.test_file:
+            blend = cast("Auto", pipeline.classifier).fit(prepared.train).spelling
+        chosen = pipeline.as_chosen(prepared.selected, blend) or (pipeline if tuning else None)
         if experiment.splitter:
             # With a test file the training rows are these same rows, so what was chosen on them stands.
-            scheme = (pipeline.as_chosen(prepared.selected) or pipeline) if experiment.test_file else experiment.scheme
+            scheme = (chosen or pipeline) if experiment.test_file else experiment.scheme
             assessment = assess(experiment, scheme, _without_selection(experiment.scheme))
     warnings = [*experiment.problem.notices, *(assessment.notices if assessment else ()), *from_fitting]
     if prepared.candidates.width and not prepared.train.width:
         warnings.append(Note("nothing-selected", "Nothing is selected: by this method no attribute is worth keeping."))
-    return Selection(experiment, pipeline, prepared, tuning, assessment, tuple(warnings))
+    return Selection(experiment, pipeline, prepared, tuning, chosen, assessment, tuple(warnings))
 
 
 def _without_selection(scheme: Pipeline | Tuned) -> Classifier:

@@ -20,6 +20,7 @@ from workbench.validation.splitters import ForwardInTime, fitting_folds, inner_s
 _STRIDE = 5  # rounds between looks at the held-out loss
 _LEAST_GAIN = 1e-5  # what a round must take off that loss, as a share of the loss at the start
 _OVERSHOOT = 1.2  # an average overfits later than its members do
+_WIDE = 1000  # predictors; with more, coarser thresholds and longer steps halve the time
 
 # LightGBM's defaults suit large tables: they forbid leaves under 20 rows, and subsets of labels under 100.
 _SETTINGS = {
@@ -48,7 +49,9 @@ class Boost(Classifier):
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
     size: int = option(2000, "Most rounds.", min=1, max=100_000)
-    rate: float = option(0.1, "The share of each tree's step that is taken.", above=0, max=1)
+    rate: float | None = option(
+        None, "Of each tree's step; by default 0.1, or 0.2 past 1,000 attributes.", above=0, max=1
+    )
     leaves: int | None = option(None, "Of a tree; by default √rows / 3, from 6 to 127.", min=2, max=100_000)
     folds: int = option(5, "Inner folds, and so models. With 1, no rows are held out.", min=1, max=100)
     seed: int = option(1, "Decides the folds and the random choices.")
@@ -85,8 +88,10 @@ class _Growth:
         require_memory(8 * data.width * len(data), "Boosting's copy of the table", "Select some attributes first.")
         self.scheme, self.mean_weight = scheme, data.weights.mean()
         self.leaves = scheme.leaves or min(max(math.isqrt(len(data)) // 3, 6), 127)
+        x = data.matrix()
+        self.is_mostly_zero = np.count_nonzero(x) < x.size / 10
         # LightGBM reads numbers under 1e-35 as 0, and holds the class in single precision.
-        units = np.where(data.arities > 0, 1, np.minimum(magnitude(data.matrix()), 1))
+        units = np.where(data.arities > 0, 1, np.minimum(magnitude(x), 1))
         if data.is_regression:
             centre = float(prior(data)[0])
             self.blank = BoostedModel((), units, ints([]), centre, float(magnitude(data.y / 2 - centre / 2)))
@@ -125,13 +130,17 @@ class _Growth:
         is_random, classes = number % 2 == 0, len(self.blank.present)
         # A node tries half of the predictors. Only those that its whole tree leaves out save time.
         seen = 1 if train.width <= 20 else min(0.6, math.sqrt(200 / train.width))
+        rate, bins = self.scheme.rate or 0.1, 63 if is_random else 127
+        if train.width > _WIDE:
+            rate, bins, seen = self.scheme.rate or 0.2, 15, seen / 2
         settings: dict[str, object] = {
             **_SETTINGS,
             "seed": (self.scheme.seed * 1000 + number) % 2**31,
             "num_leaves": self.leaves,
             "extra_trees": is_random,
-            "max_bin": 63 if is_random else 127,
-            "learning_rate": self.scheme.rate if is_random else self.scheme.rate / 2,
+            "max_bin": bins,
+            "learning_rate": rate if is_random else rate / 2,
+            "enable_bundle": self.is_mostly_zero,  # else the search for columns that exclude each other is wasted
             "feature_fraction": seen,
             "feature_fraction_bynode": min(0.5 / seen, 1),
         }
