@@ -37,4 +37,4 @@ def test_the_batch_is_shown_as_it_is_and_runs():
     command = ["make", "-j2", "-f", batch, f"WB={WB}", "DATA=iris vote", "CLASSIFIERS=j48 nb"]
     subprocess.run(command, check=True, capture_output=True, env=os.environ | {"MAKEFLAGS": ""})
     assert len(list(Path("results").glob("[jn]*/*.json"))) == 4
-    assert "| vote | 96.57 ± 2.56 |" in Path("results/comparison.md").read_text()
+    assert "| vote | **96.57 ± 2.56** |" in Path("results/comparison.md").read_text()

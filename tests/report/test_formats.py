@@ -16,7 +16,7 @@ COMMANDS = [
     "select -e infogain -c nb --folds 2",
     "select -e pca",
     "classify --show-model --folds 2",
-    "compare --repeats 1",
+    "compare -c nb -c j48 --repeats 1",
     "forest --size 5",
     "outliers",
     "inspect --head 2",
@@ -65,7 +65,7 @@ def test_text_fits_in_80_columns(command, data):
 def test_a_long_table_is_cut_and_says_how_to_see_the_rest():
     cut, whole = (wb("select", "sample:soybean", "-e", "infogain", *each).out for each in ([], ["--all"]))
     assert "... 10 more rows; --all shows everything." in cut
-    assert len(whole.splitlines()) == len(cut.splitlines()) + 9
+    assert (cut.count(" yes "), whole.count(" yes ")) == (25, 35)
 
 
 @pytest.mark.parametrize(
