@@ -78,6 +78,6 @@ class BoostedModel(Model):
         count = self.present.size
         require(self.members, self.units.shape == arities.shape, (self.units > 0).all())
         require(self.present.shape == (count,), (self.present >= 0).all(), (self.present < outputs).all())
-        require(count > 0 or outputs == 1)
+        require(count > 1 if outputs > 1 else count == 0)
         for member in self.members:
             member.verify(arities, count if count > 2 else 1)

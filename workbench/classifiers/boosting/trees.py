@@ -89,6 +89,7 @@ class BoostedTrees(Stored):
         tests = self.attributes.size
         require(self.offsets.shape == (outputs,), self.roots.ndim == self.subsets.ndim == self.leaves.ndim == 1)
         require(self.attributes.shape == self.thresholds.shape == self.gains.shape == (tests,))
+        require(len(self.leaves) == tests + len(self.roots), len(self.roots) % outputs == 0)
         require(self.children.shape == (tests, 3), self.starts.shape == (tests + 1,))
         require((self.attributes >= 0).all(), (self.attributes < len(arities)).all())
         require((self.starts >= 0).all(), self.starts[-1] == len(self.subsets))
