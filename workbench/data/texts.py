@@ -1,6 +1,6 @@
 """Stored values as people write them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -22,18 +22,24 @@ def number_text(number: float) -> str:
 
 def number_texts(numbers: Floats, missing: str) -> list[str]:
     """`number_text` of many, spelt in one call."""
-    spelt = repr(numbers.tolist())[1:-1] + ", "
-    return spelt.replace(".0, ", ", ").replace("inf", "Infinity").replace("nan", missing).split(", ")[: len(numbers)]
+    import orjson  # ten times as quick as `repr`, with the same digits
+
+    numbers = np.ascontiguousarray(numbers, float)
+    spelt = orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode() + ","
+    texts = spelt.replace(".0,", ",").split(",")[: len(numbers)]
+    sizes = np.abs(numbers)
+    others = np.flatnonzero(~((sizes >= 1e-4) & (sizes < 1e16)) & (sizes != 0))  # it has its own way with exponents
+    for position, number in zip(others.tolist(), numbers[others].tolist(), strict=True):
+        texts[position] = number_text(number) if number == number else missing
+    return texts
 
 
 def plain_values(attribute: Attribute, values: Floats) -> list[str | float | None]:
     """Labels and dates as text, numbers as they are, None for missing."""
-    cells: Sequence[str | float] = values.tolist()
     if attribute.has_labels:
-        labels = (*attribute.labels, "")
-        cells = [labels[code] for code in np.nan_to_num(values, nan=-1).astype(np.intp).tolist()]
-    elif attribute.kind == "date":
-        cells = iso_texts(values)
+        labels = np.array([*attribute.labels, None], object)
+        return list(labels[np.nan_to_num(values, nan=-1).astype(np.intp)].tolist())
+    cells = iso_texts(values) if attribute.kind == "date" else values.tolist()
     return [None if missing else cell for cell, missing in zip(cells, np.isnan(values).tolist(), strict=True)]
 
 

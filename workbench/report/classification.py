@@ -15,6 +15,7 @@ from workbench.report import answers, evaluation
 from workbench.report.choices import Choices, findings_blocks, findings_json
 from workbench.report.document import Block, Cell, Plot, Report, Table
 from workbench.report.learning import learning_json, learning_tables
+from workbench.report.rows import ByColumn
 from workbench.runtime.errors import counted, some_of
 from workbench.validation.evaluation import Evaluation
 from workbench.workflows.classify import Classification
@@ -166,7 +167,11 @@ class PredictionReport(Report):
 
 
 def _table(leading: Sequence[tuple[str, Sequence[Cell]]], target: Attribute, outputs: Floats, decisions: Ints) -> Table:
-    columns = [*leading, ("predicted", predicted_values(target, outputs, decisions))]
-    columns += [(f"p_{label}", outputs[:, i].tolist()) for i, label in enumerate(target.labels)]
+    columns: list[tuple[str, Sequence[Cell] | Floats]] = [*leading]
+    if target.kind == "numeric":
+        columns.append(("predicted", outputs[:, 0]))
+    else:
+        columns.append(("predicted", predicted_values(target, outputs, decisions)))
+    columns += [(f"p_{label}", outputs[:, i]) for i, label in enumerate(target.labels)]
     header, cells = zip(*columns, strict=True)
-    return Table("", header, list(zip(*cells, strict=True)))
+    return Table("", header, ByColumn(cells))

@@ -11,6 +11,7 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.texts import number_text, plain_values, short_text
 from workbench.report.document import Block, Cell, Figure, Report, Table, bars, percent
 from workbench.report.evaluation import suspects_json
+from workbench.report.rows import Rows
 from workbench.runtime.errors import counted, some_of
 from workbench.workflows.inspect import BINS, ColumnSummary, Inspection
 
@@ -42,18 +43,7 @@ class InspectionReport(Report):
         result, problem, data = self.result, self.result.problem, self.data
         target = "" if problem.target is None else f"; the class is {problem.examples.target.name!r}"
         weights = f", total weight {data.weights.sum():.10g}" if (data.weights != 1).any() else ""
-        rows = [
-            (
-                each.index,
-                each.attribute.name,
-                each.attribute.kind,
-                self._missing(each),
-                each.distinct,
-                _values(each),
-                _sparkline(each),
-            )
-            for each in result.columns
-        ]
+        rows = Rows(result.columns, self._row)
         blocks: list[Block] = [
             f"{problem.name}: {counted(len(data), 'row')}, {counted(len(data.attributes), 'column')}{weights}{target}",
             Table("Columns", ("#", "name", "type", "missing", "distinct", "values", "shape"), rows, most_rows=60),
@@ -92,6 +82,10 @@ class InspectionReport(Report):
         return Table(
             "", keys, [[fields[key] for key in keys] for fields in map(self._column_json, self.result.columns)]
         )
+
+    def _row(self, column: ColumnSummary) -> Sequence[Cell]:
+        name, kind = column.attribute.name, column.attribute.kind
+        return column.index, name, kind, self._missing(column), column.distinct, _values(column), _sparkline(column)
 
     def _missing(self, column: ColumnSummary) -> Figure:
         share = column.missing / max(len(self.data), 1)
