@@ -69,10 +69,10 @@ def _trials(figures: Mapping[str, Any]) -> Plot:
         trials, method, top = figures["trials"], figures["method"], figures["top"]
         sizes = trials["sizes"]
         for name, scores in trials["scores"].items():
-            axes.errorbar(sizes, scores, None, marker=".", elinewidth=0.8, label=short(name, 40))
+            axes.plot(sizes, scores, marker=".", label=short(name, 40))
         _mark_chosen(axes, top, trials["scores"][method][sizes.index(top)])
         measure = "Brier score" if trials["metric"] == "brier" else "RMSE"
-        axes.set(xlabel="number of attributes", ylabel=f"inner {measure} ± standard error")
+        axes.set(xlabel="number of attributes", ylabel=f"inner {measure}")
         count_along(axes, sizes)
 
     return on_axes("sizes", "Methods and sizes tried (lower is better)", draw)
@@ -92,18 +92,18 @@ def _tuning(tuning: Tuning) -> Plot:
     def place(values: dict[str, Any]) -> Any:
         return values[along] if is_numeric else short(spell(values.get(along)))
 
-    lines: dict[str, list[tuple[Any, float, float]]] = {}
-    for (values, score), error in zip(tuning.candidates, [0.0 for _ in settings], strict=True):
+    lines: dict[str, list[tuple[Any, float]]] = {}
+    for values, score in tuning.candidates:
         name = ", ".join(f"{path}={spell(value)}" for path, value in values.items() if path != along)
-        lines.setdefault(name, []).append((place(values), score, error))
+        lines.setdefault(name, []).append((place(values), score))
 
     def draw(axes: "Axes") -> None:
         for name, points in list(lines.items())[:MOST_LINES]:
-            places, scores, errors = zip(*(sorted(points) if is_numeric else points), strict=True)
-            axes.errorbar(places, scores, np.nan_to_num(errors), marker=".", elinewidth=0.8, label=short(name, 40))
+            places, scores = zip(*(sorted(points) if is_numeric else points), strict=True)
+            axes.plot(places, scores, marker=".", label=short(name, 40))
         _mark_chosen(axes, place(tuning.chosen), tuning.candidates[tuning.best][1])
         axes.set_xlabel("number of attributes" if along.endswith("top") else text_of(along))
-        axes.set_ylabel(f"inner {text_of(title_of(tuning.metric))} ± standard error")
+        axes.set_ylabel(f"inner {text_of(title_of(tuning.metric))}")
         if all(type(values.get(along)) is int for values in settings):
             count_along(axes, [*map(place, settings)])
 
