@@ -150,9 +150,11 @@ def test_a_selector_is_saved_as_its_columns():
     assert workbench.load("model.wb").model.uses(4).tolist() == [False, False, True, False]
 
 
-@pytest.mark.parametrize("learner", [TREE, f"bagging:base=({TREE})"])
+@pytest.mark.parametrize(
+    "learner", [["-c", TREE], ["-c", f"bagging:base=({TREE})"], ["--tune", f"classifier=nb,{TREE}"]]
+)
 def test_saving_a_learner_is_refused_before_the_file_is_read(learner):
-    refused = wb("classify", "absent.csv", "-c", learner, "--save", "model.wb")
+    refused = wb("classify", "absent.csv", *learner, "--save", "model.wb")
     assert (refused.status, "cannot be saved" in refused.err) == (2, True)
 
 

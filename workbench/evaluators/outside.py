@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.classifiers.outside import Fitted, running, takes_weights
+from workbench.classifiers.outside_fit import Fitted, running, takes_weights
 from workbench.data.arrays import Floats, Mask
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator, finite
@@ -39,22 +39,22 @@ class OutsideRanking(Ranking):
         is_told = top is not None and top < self.data.width and _SIZE in self.scheme.options()
         scores, kept = self._read(Fitted.of(self.scheme, self.data, **{_SIZE: top})) if is_told else self._own_choice
         if scores is None:
-            if kept is None:
-                raise UsageError(
-                    f"{self.scheme.name} is no evaluator: once fitted, it needs get_support(), scores_, "
-                    "feature_importances_ or coef_."
-                )
-            if top is not None and top < kept.sum():
-                raise UsageError(
-                    f"{self.scheme.name} gives no order for {argument('top')} to cut. Set the size by its own options."
-                )
-            if top is None or top < len(kept):
-                return Scores(kept.astype(float)).select(None, threshold)
-            scores = kept.astype(float)
+            return self._unordered(kept, top, threshold)
         if kept is None or top is not None or threshold is not None:
             return Scores(scores).select(top, threshold)
         ranking = sorted(Scores(scores).ranking, key=lambda each: not kept[each[0]])
         return Selected.head(ranking, int(kept.sum()), len(ranking))
+
+    def _unordered(self, kept: Mask | None, top: int | None, threshold: float | None) -> Selected:
+        name = self.scheme.name
+        if kept is None:
+            raise UsageError(
+                f"{name} is no evaluator: once fitted, it needs get_support(), scores_, feature_importances_ or coef_."
+            )
+        if top is not None and top < kept.sum():
+            raise UsageError(f"{name} gives no order for {argument('top')} to cut. Set the size by its own options.")
+        keeps_all = top is not None and top >= len(kept)
+        return Scores(kept.astype(float)).select(top if keeps_all else None, threshold)
 
     @cached
     def _own_choice(self) -> tuple[Floats | None, Mask | None]:
@@ -76,8 +76,9 @@ class OutsideRanking(Ranking):
 def _scores(fitted: Fitted) -> Floats | None:
     selector = fitted.estimator
     for name in ("scores_", "variances_"):
-        if np.shape(getattr(selector, name, [])) == fitted.deviations.shape:
-            return np.asarray(getattr(selector, name), float)
+        scores = getattr(selector, name, [])
+        if np.shape(scores) == fitted.deviations.shape and not np.isnan(scores).all():
+            return np.asarray(scores, float)
     if hasattr(selector, "ranking_"):
         return np.asarray(1 / selector.ranking_)
     return fitted.importances(

@@ -140,9 +140,7 @@ def _with_weights_as_copies(data: Examples) -> Examples:
     """scikit-learn defines a whole weight as that many copies of the row. Other weights stay, to be refused."""
     if (data.weights == 1).all() or (data.weights % 1).any():
         return data
-    require_memory(
-        8 * data.weights.sum() * data.width, "A copy of each row for each unit of weight", "Scale them down."
-    )
+    require_memory(8 * data.weights.sum() * data.width, "The rows, repeated by weight,", "Scale the weights down.")
     copies = ints(np.repeat(np.arange(len(data)), data.weights.astype(int)))
     return data.take(copies, np.ones(len(copies)))
 

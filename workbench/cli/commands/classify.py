@@ -7,6 +7,7 @@ from workbench.cli import options as shared
 from workbench.cli import streams
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, gate_status, reporting, write_text
+from workbench.compose.grid import values_in
 from workbench.compose.pipeline import Pipeline
 from workbench.compose.predictor import obstacle_to_saving
 from workbench.report.classification import ClassificationReport, HeldOutReport
@@ -49,10 +50,7 @@ def command(
     output.check([data, options["test"], options["baseline"]], [graphviz, save, predictions])
     held_out_format = predictions and format_of(predictions)
     if save:
-        learner = Classifier.parse(options["classifier"] or "zeror")
-        asked = Pipeline(steps=options["steps"] or None, evaluator=None, classifier=learner)
-        if obstacle := obstacle_to_saving(asked.as_weka() if options["as_weka"] else asked):
-            raise UsageError(obstacle)
+        _require_savable(options)
     result = classify(data, **options)
     if graphviz:
         if (drawing := result.model.graphviz()) is None:
@@ -69,3 +67,15 @@ def command(
     if save and status:
         streams.say(f"The model was not saved, and {save} is as it was.")
     return status
+
+
+def _require_savable(options: dict[str, Any]) -> None:
+    """Before any work, and for each classifier that tuning might choose."""
+    learners = [options["classifier"] or "zeror"]
+    for path, _, values in (axis.partition("=") for axis in options["tune"]):
+        if path.strip() == "classifier":
+            learners = values_in(path, values)
+    for learner in map(Classifier.parse, learners):
+        asked = Pipeline(steps=options["steps"] or None, evaluator=None, classifier=learner)
+        if obstacle := obstacle_to_saving(asked.as_weka() if options["as_weka"] else asked):
+            raise UsageError(obstacle)
