@@ -10,7 +10,7 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import MAY_HAVE_GAPS, Listing, require
 from workbench.kernels.neighbours import WEIGHTINGS
-from workbench.numerics.distances import Ranges, RoughPoints, query_blocks, space, term_kinds
+from workbench.numerics.distances import Ranges, RoughPoints, space, term_kinds, tile_blocks
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import parallel_map
@@ -146,7 +146,7 @@ class Voters:
             self.space.vote(queries[rows], everything, bounds, slack, self.ballots, rules, votes)
             return votes
 
-        parts = parallel_map(of_block, query_blocks(len(queries), len(self.ballots), len(everything)))
+        parts = parallel_map(of_block, tile_blocks(len(queries), len(self.ballots), len(everything)))
         return self.count(np.concatenate([self.blank(len(rules), 0), *parts], axis=1))
 
     def slack(self, queries: Floats) -> Floats:

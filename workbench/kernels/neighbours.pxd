@@ -1,5 +1,8 @@
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(unsigned long long mask) noexcept nogil
+
 cdef enum:
-    LANES = 64  # rows in a tile
+    LANES = 64  # rows in a tile; as many as a mask has bits
     STRETCH = 64  # attributes of a tile that fit the fastest cache
 
 # How an attribute differs: as numbers with no gaps, as numbers with gaps, or as labels.

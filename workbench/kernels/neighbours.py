@@ -21,6 +21,7 @@ from cython.cimports.workbench.kernels.neighbours import (
     STRETCH,
     UNIFORM,
     Neighbour,
+    lowest_bit,
 )
 
 BOUND_ERROR = cython.declare(cython.double, 1e-4)  # as a share of the distance
@@ -98,9 +99,9 @@ def add_multiple(sums: cython.p_float, lanes: cython.p_const_float, factor: cyth
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def least(sums: cython.pointer[cython.floating]) -> cython.double:
+def least(sums: cython.p_const_double) -> cython.double:
     """Of a tile's 64 sums, in a shape that vectorises."""
-    low: cython.floating[8] = [0, 0, 0, 0, 0, 0, 0, 0]  # `declare` cannot take a fused type
+    low = cython.declare(cython.double[8])
     for i in range(8):
         low[i] = min(
             min(min(sums[i], sums[i + 8]), min(sums[i + 16], sums[i + 24])),
@@ -347,7 +348,6 @@ class Space:
         worst: cython.int[::1] = np.zeros(queries.shape[0], np.int32)
         sums: cython.double[:, ::1] = np.empty((queries.shape[0], LANES))
         attributes: cython.int[::1] = np.arange(self.kinds.shape[0], dtype=np.int32)
-        nearer = cython.declare(cython.int[LANES])
         with cython.nogil:
             for tile in range(self.tiles.shape[0]):
                 self.measure(tile, queries, attributes, sums)
@@ -355,16 +355,16 @@ class Space:
                     held = cython.address(distances[q, 0])
                     slot: cython.Py_ssize_t = worst[q]
                     limit: cython.double = held[slot]
-                    if least(cython.address(sums[q, 0])) >= limit:
-                        continue
-                    count: cython.int = 0
-                    for i in range(self.rows_in(tile)):
-                        nearer[count] = i
-                        count += sums[q, i] < limit
-                    for c in range(count):
-                        row = tile * LANES + nearer[c]
-                        if sums[q, nearer[c]] < limit and row != selves[q]:
-                            held[slot], rows[q, slot] = sums[q, nearer[c]], row
+                    apart_by = cython.address(sums[q, 0])
+                    nearer: cython.ulonglong = 0
+                    for i in range(LANES):
+                        nearer |= cython.cast(cython.ulonglong, apart_by[i] < limit) << i
+                    while nearer:
+                        lane = lowest_bit(nearer)
+                        nearer &= nearer - 1
+                        row = tile * LANES + lane
+                        if apart_by[lane] < limit and row != selves[q] and row < self.count:
+                            held[slot], rows[q, slot] = apart_by[lane], row
                             slot, limit = 0, held[0]
                             for other in range(1, k):
                                 slot = other if held[other] > limit else slot
@@ -374,21 +374,32 @@ class Space:
 
 
 def least_products(
-    tiles: cython.const[cython.float][:, :, ::1], queries: cython.const[cython.float][:, ::1]
+    rows: cython.const[cython.float][:, ::1], queries: cython.const[cython.float][:, :, ::1]
 ) -> np.ndarray:
-    """`[query, tile]`: the least, over the tile's rows, of the first value plus the query times the rest."""
-    result = np.empty((queries.shape[0], tiles.shape[0]))
+    """`[query, tile]`: the least, over each tile's worth of rows, of a row's first value plus the query times the rest.
+
+    Here it is the queries that lie in tiles, so that each lane keeps a least value of its own.
+    """
+    result = np.empty((queries.shape[0] * LANES, (rows.shape[0] + LANES - 1) // LANES))
     out: cython.double[:, ::1] = result
     held = cython.declare(cython.float[LANES])
+    lowest = cython.declare(cython.float[LANES])
     with cython.nogil:
-        for tile in range(tiles.shape[0]):
-            lanes = cython.address(tiles[tile, 0, 0])
-            for q in range(queries.shape[0]):
+        for batch in range(queries.shape[0]):
+            lanes = cython.address(queries[batch, 0, 0]) if queries.shape[1] else cython.NULL
+            for tile in range(out.shape[1]):
                 for i in range(LANES):
-                    held[i] = lanes[i]
-                for j in range(queries.shape[1]):
-                    add_multiple(held, lanes + LANES * (j + 1), queries[q, j])
-                out[q, tile] = least(cython.address(held[0]))
+                    lowest[i] = INFINITY
+                for row in range(tile * LANES, min((tile + 1) * LANES, rows.shape[0])):
+                    values = cython.address(rows[row, 0])
+                    for i in range(LANES):
+                        held[i] = values[0]
+                    for j in range(queries.shape[1]):
+                        add_multiple(held, lanes + LANES * j, values[j + 1])
+                    for i in range(LANES):
+                        lowest[i] = min(lowest[i], held[i])
+                for i in range(LANES):
+                    out[batch * LANES + i, tile] = lowest[i]
     return result
 
 
@@ -402,6 +413,11 @@ def add_differences(
     out: cython.double[::1],
 ) -> None:
     """Add to `out[attribute]` the weighted differences between the `points` of `rows` and of their `neighbours`."""
+    width = out.shape[0]
+    if width == 0:
+        return
+    kind_of, unknown_of, totals = cython.address(kinds[0]), cython.address(unknown[0]), cython.address(out[0])
+    all_complete: cython.bint = (np.asarray(kinds) == COMPLETE).all()
     with cython.nogil:
         for q in range(rows.shape[0]):
             for slot in range(neighbours.shape[1]):
@@ -409,9 +425,13 @@ def add_differences(
                 if weight == 0:
                     continue
                 one, two = cython.address(points[rows[q], 0]), cython.address(points[neighbours[q, slot], 0])
-                for j in range(out.shape[0]):
-                    a, b = one[j], two[j]
+                if all_complete:
+                    for j in range(width):
+                        totals[j] += weight * fabs(one[j] - two[j])
+                    continue
+                for j in range(width):
+                    a, b, of_unknown = one[j], two[j], unknown_of[j]
                     known: cython.bint = (a == a) & (b == b)
-                    label = (1.0 if a != b else 0.0) if known else unknown[j]
+                    label = (1.0 if a != b else 0.0) if known else of_unknown
                     number = fabs(a - b) if known else farthest(a if a == a else b)
-                    out[j] += weight * (label if kinds[j] == NOMINAL else number)
+                    totals[j] += weight * (label if kind_of[j] == NOMINAL else number)

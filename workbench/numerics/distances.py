@@ -55,7 +55,7 @@ class RoughPoints:
         rows = np.empty((len(points), 1 + len(self.centre)), np.float32)
         moved = np.subtract(points, self.centre, out=rows[:, 1:])
         rows[:, 0] = np.einsum("ij,ij->i", moved, moved)
-        self.tiles = _tiled(rows)
+        self.rows = rows
 
     @staticmethod
     def can_hold(points: Floats) -> bool:
@@ -70,7 +70,7 @@ class RoughPoints:
         """
         moved = queries - self.centre
         squares = np.einsum("ij,ij->i", moved, moved)
-        least = neighbours.least_products(self.tiles, (-2 * moved).astype(np.float32))
+        least = neighbours.least_products(self.rows, _tiled((-2 * moved).astype(np.float32)))[: len(queries)]
         least += squares[:, None]
         gamma = 2 * (len(self.centre) + 2) * 2.0**-24
         return least, 24 * gamma * squares + 1e-30
@@ -95,3 +95,9 @@ def query_blocks(queries: int, references: int, width: int) -> list[slice]:
     """Enough queries to pay for fetching each tile, and few enough to stay in cache."""
     cost = references * max(width, 1)
     return blocks(queries, cost, least=max(48 * cost, 2e6), most=max(128 * cost, 2e6))
+
+
+def tile_blocks(queries: int, references: int, width: int) -> list[slice]:
+    """The same in whole tiles of queries, which is how `RoughPoints` takes them."""
+    size = neighbours.TILE_ROWS * max(2, int(2e6 / (neighbours.TILE_ROWS * references * max(width, 1))))
+    return [slice(start, start + size) for start in range(0, queries, size)]
