@@ -57,3 +57,9 @@ def test_one_figure_can_be_chosen_and_a_wrong_name_loses_no_result():
     done = wb(*command, "roc")
     assert (done.status, done.err) == (2, "Error: This result has no figure 'roc'. It has scores, sizes, ranks.\n")
     assert "mean rank" in done.out
+
+
+def test_tunings_error_bars_are_the_standard_errors_of_its_inner_folds():
+    tuning = workbench.classify("sample:glass", "knn", tune=["k=1,5"], folds=2).tuning
+    folds = workbench.classify("sample:glass", "knn:k=5").evaluation.by_fold()
+    assert tuning.errors[1] == pytest.approx(np.std([each.accuracy for each in folds], ddof=1) / np.sqrt(10))

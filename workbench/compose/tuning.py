@@ -10,7 +10,7 @@ import numpy as np
 from workbench.classifiers.base import Classifier, Model
 from workbench.compose import grid
 from workbench.data.examples import Examples
-from workbench.numerics.one_standard_error import simplest_near_best
+from workbench.numerics.one_standard_error import simplest_near_best, standard_error
 from workbench.runtime.notices import Notice, notify
 from workbench.runtime.threads import blocks
 from workbench.schemes.grammar import plain
@@ -75,21 +75,24 @@ class Tuned(Classifier):
             replace(found, chosen=found.chosen or winner) for found, winner in zip(predictions, winners, strict=True)
         ]
 
-    def search(self, data: Examples) -> "Tuning":
+    def search(self, data: Examples, with_errors: bool = False) -> "Tuning":
+        """Standard errors take each fold's score, so they are worked out only if they are needed."""
         metric, splitter = Metric.parse(self.metric, data.target), inner_splitter(data, self.folds, self.seed)
         settings, schemes = zip(*self.candidates(), strict=True)
         scores, by_fold = [], []
         for batch in blocks(len(schemes), len(data) * data.outputs, 2e7, 2e7):  # bounds the predictions held
             for evaluation in evaluate(schemes[batch], data, splitter, "Tuning", metric.is_area):
                 scores.append(metric.of(evaluation))
-                by_fold.append([metric.of(fold) for fold in evaluation.by_fold()] if self.one_se else [])
+                by_fold.append([metric.of(fold) for fold in evaluation.by_fold()] if self.one_se or with_errors else [])
         if np.isnan(scores).all():
             message = f"No candidate had a defined {metric} in some of the tuning, which then took the first."
             notify(Notice("undefined-score", f"{message} Tune by another metric."))
         order = _simplest_first(settings) if self.one_se else list(range(len(schemes)))
         # Without the folds' scores the standard error is 0, and the rule takes the first of the best.
-        best = order[simplest_near_best(metric.sign * np.array(scores)[order], np.array(by_fold)[order])]
-        return Tuning(self, str(metric), list(zip(settings, scores, strict=True)), best, schemes[best])
+        leeway = np.array(by_fold)[order] if self.one_se else np.empty((len(schemes), 0))
+        best = order[simplest_near_best(metric.sign * np.array(scores)[order], leeway)]
+        errors = [standard_error(np.array(each)) for each in by_fold]
+        return Tuning(self, str(metric), list(zip(settings, scores, strict=True)), best, schemes[best], errors)
 
     def tunes(self, *path: str) -> bool:
         return any(path in grid.matches(self.base, axis.partition("=")[0]) for axis in self.grid)
@@ -127,6 +130,8 @@ class Tuning:
     candidates: list[tuple[dict[str, object], float]]
     best: int
     winner: Classifier
+    errors: list[float]
+    """Of each candidate's score; 0 where they were not worked out."""
 
     @property
     def chosen(self) -> dict[str, object]:

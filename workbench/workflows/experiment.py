@@ -104,7 +104,7 @@ class Experiment:
         """The pipeline for all rows, with any tuned options set."""
         if isinstance(self.scheme, Pipeline):
             return self.scheme, None
-        tuning = self.scheme.search(self.problem.learnable)
+        tuning = self.scheme.search(self.problem.learnable, with_errors=True)
         return Pipeline.parse(tuning.winner), tuning
 
     def row_names(self) -> tuple[str, list[str | None]]:

@@ -92,18 +92,18 @@ def _tuning(tuning: Tuning) -> Plot:
     def place(values: dict[str, Any]) -> Any:
         return values[along] if is_numeric else short(spell(values.get(along)))
 
-    lines: dict[str, list[tuple[Any, float]]] = {}
-    for values, score in tuning.candidates:
+    lines: dict[str, list[tuple[Any, float, float]]] = {}
+    for (values, score), error in zip(tuning.candidates, tuning.errors, strict=True):
         name = ", ".join(f"{path}={spell(value)}" for path, value in values.items() if path != along)
-        lines.setdefault(name, []).append((place(values), score))
+        lines.setdefault(name, []).append((place(values), score, error))
 
     def draw(axes: "Axes") -> None:
         for name, points in list(lines.items())[:MOST_LINES]:
-            places, scores = zip(*(sorted(points) if is_numeric else points), strict=True)
-            axes.plot(places, scores, marker=".", label=short(name, 40))
+            places, scores, errors = zip(*(sorted(points) if is_numeric else points), strict=True)
+            axes.errorbar(places, scores, errors, marker=".", elinewidth=0.8, label=short(name, 40))
         _mark_chosen(axes, place(tuning.chosen), tuning.candidates[tuning.best][1])
         axes.set_xlabel("number of attributes" if along.endswith("top") else text_of(along))
-        axes.set_ylabel(f"inner {text_of(title_of(tuning.metric))}")
+        axes.set_ylabel(f"inner {text_of(title_of(tuning.metric))} ± standard error")
         if all(type(values.get(along)) is int for values in settings):
             count_along(axes, [*map(place, settings)])
 
