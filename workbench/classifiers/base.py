@@ -140,6 +140,9 @@ class WrapperFold:
     `subsets` is a mask `[subset, predictor]`. If there is a `parent`, each differs from it in exactly one predictor.
     """
 
+    least_batch = 5e6
+    """The cost of the fewest subsets that are worth one call of `predict`."""
+
     def __init__(self, classifier: Classifier, train: Examples, test: Examples) -> None:
         self.classifier, self.train, self.test = classifier, train, test
 

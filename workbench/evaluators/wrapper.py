@@ -108,7 +108,7 @@ class WrapperMerit(Merit):
     def _errors(self, subsets: Mask, parent: Mask | None, numbers: range) -> Floats:
         """`[repeat, subset]`: the metric if lower is better, else 1 less the metric."""
         repeats = [self._repeat(number) for number in numbers]
-        pieces = blocks(len(subsets), repeats[0][0].cost, least=5e6)
+        pieces = blocks(len(subsets), repeats[0][0].cost, least=repeats[0][0].least_batch)
         by_count = self.metric.name == "accuracy" and self.rule.costs is None
 
         def run(task: tuple[WrapperFold, slice]) -> Floats:

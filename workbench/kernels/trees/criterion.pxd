@@ -49,3 +49,4 @@ cdef class Criterion:
     cdef Py_ssize_t series_thresholds(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil
     cdef Py_ssize_t variance_thresholds(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil
     cdef Py_ssize_t branches(self) noexcept nogil
+    cdef inline void set_branch_entropies(self, Py_ssize_t branches) noexcept nogil

@@ -274,6 +274,7 @@ class Criterion:
     def branches(self) -> cython.Py_ssize_t:
         """Fill `cuts` with the weight and the impurity of each rank on its own, and return their number."""
         observations, running = self.observations, cython.address(self.running[0])
+        terms = cython.address(self.terms[0])  # each branch's weight, then its classes' weights among zeros
         found: cython.Py_ssize_t = 0
         start = self.first
         while start < self.last:
@@ -286,15 +287,36 @@ class Criterion:
                 else:
                     running[observations[stop].label] += observations[stop].weight
                 stop += 1
+            cost: cython.double = 0
             if self.regression:
                 cost = -running[0] * running[0] / weight
                 running[0] = 0
             else:
-                cost = xlogx(weight)
+                terms[0] = weight
                 for i in range(start, stop):
-                    cost -= xlogx(running[observations[i].label])
+                    terms[1 + i - start] = running[observations[i].label]
                     running[observations[i].label] = 0
+                terms += 1 + stop - start
             self.cuts[found] = Cut(position=stop - 1, weight=weight, cost=cost)
             found += 1
             start = stop
+        if not self.regression:
+            self.set_branch_entropies(found)
         return found
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def set_branch_entropies(self, branches: cython.Py_ssize_t) -> cython.void:
+        """From the `terms` that `branches` listed, so that their logarithms can be taken in vectors."""
+        terms, start = cython.address(self.terms[0]), self.first
+        xlogx_each(terms, branches + self.last - self.first)
+        for b in range(branches):
+            count = self.cuts[b].position + 1 - start
+            cost = terms[0]
+            for i in range(count):
+                cost -= terms[1 + i]
+            self.cuts[b].cost = cost
+            terms += 1 + count
+            start += count

@@ -22,7 +22,9 @@ class BestRatio(Searcher):
     """C4.5: the best gain ratio among the tests whose gain is at least the average."""
 
     min_leaf: cython.double
+    allowed: cython.const[cython.uchar][::1]
     averaged: cython.const[cython.uchar][::1]
+    averages_all: cython.bint  # as it must if no allowed attribute is marked
     gains: cython.double[::1]  # of each attribute's best test at this node; -1 if it has none
     ratios: cython.double[::1]
     gaps: cython.int[:, ::1]  # the ranks on each side of its best threshold
@@ -39,6 +41,12 @@ class BestRatio(Searcher):
         self.gaps = np.empty((len(averaged), 2), np.int32)
         self.crowded = np.zeros(len(averaged), np.uint8)
         self.seen = np.zeros((len(averaged), highest_rank + 1), np.uint8)
+
+    def allow(self, attributes: np.ndarray) -> None:
+        """Mark those that the next tree may test."""
+        self.allowed, self.averages_all = attributes.view(np.uint8), True
+        for j in range(self.allowed.shape[0]):
+            self.averages_all &= not (self.allowed[j] and self.averaged[j])
 
     def prepare(self, sample: Sample) -> None:
         Searcher.prepare(self, sample)
@@ -77,15 +85,15 @@ class BestRatio(Searcher):
         for j in range(self.gains.shape[0]):
             column = self.sample.columns[j]
             self.gains[j] = -1
-            if not self.set_column(j, self.sample.counts[column]):
+            if not self.allowed[j] or not self.set_column(j, self.sample.counts[column]):
                 continue
             if self.sample.arities[column]:
                 self.try_labels(j, node.weight)
             else:
-                if task.depth == 0:
+                if task.depth == 0 and not self.least_gaps[j]:
                     self.find_crowding(j, column)
                 self.try_thresholds(j, node.weight)
-            if self.gains[j] >= 0 and self.averaged[j]:
+            if self.gains[j] >= 0 and (self.averaged[j] or self.averages_all):
                 total += self.gains[j]
                 valid += 1
         if valid == 0:

@@ -3,7 +3,7 @@ from workbench.kernels.trees.sample cimport Item
 from workbench.kernels.trees.sorting cimport Observation, Sorter
 
 cdef enum:
-    FEWEST = 24  # rows; fewer are sorted as quickly as they are picked out
+    FEWEST = 10  # rows; fewer are sorted as quickly as they are picked out
     SPARSEST = 6  # a list this many times as long as the node is not worth reading
     LAYERS = 32  # each is at most half as long as the one before
 
@@ -25,9 +25,11 @@ cdef class Orders:
     cdef int layer_count
     cdef Py_ssize_t capacity, count
     cdef Item[::1] members, by_row
+    cdef unsigned char[::1] is_member
     cdef Sorter sorter
     cdef bint serves, is_new, sorts
 
     cdef void set_rows(self, Item* items, Py_ssize_t count, Py_ssize_t depth) noexcept nogil
     cdef bint fill(self, Py_ssize_t attribute, const int* codes, int highest, Observation* out) noexcept nogil
     cdef inline void make_list(self, Ranked* entries, const int* codes, int highest) noexcept nogil
+    cdef inline unsigned long long members_among(self, Ranked* entries, Py_ssize_t count) noexcept nogil
