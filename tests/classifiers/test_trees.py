@@ -5,7 +5,7 @@ from helpers import examples, mixed, sample, table
 import workbench
 from workbench.classifiers.base import Classifier
 from workbench.data.examples import Examples
-from workbench.kernels.trees import gain_ratio, search
+from workbench.kernels.trees import search
 
 
 def lines(spelling, data):
@@ -108,24 +108,5 @@ def test_copying_a_subtrees_codes_changes_no_tree(spelling, block_rows, monkeypa
     expected = Classifier.parse(spelling).fit(data)
     monkeypatch.setattr(search, "BLOCKS_FROM", 0)
     monkeypatch.setattr(search, "BLOCK_ROWS", block_rows)
-    assert_same_tree(Classifier.parse(spelling).fit(data), expected)
-
-
-@pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("most_listed", [300, 2**21])
-def test_sorted_lists_change_no_tree(seed, most_listed, monkeypatch):
-    data = Examples.of(mixed(seed, rows=1500))
-    if seed % 2:  # some rows twice, with unequal weights
-        random = np.random.default_rng(seed)
-        data = data.take(np.append(np.arange(1500), random.integers(1500, size=9)), random.uniform(0.5, 2, 1509))
-    monkeypatch.setattr(gain_ratio, "MOST_LISTED", 0)
-    expected = Classifier.parse("j48:prune=false").fit(data)
-    monkeypatch.setattr(gain_ratio, "MOST_LISTED", most_listed)
-    assert_same_tree(Classifier.parse("j48:prune=false").fit(data), expected)
-
-
-def assert_same_tree(tree, expected):
-    """A gain's last digits depend on the order in which rows of one value are added."""
-    assert tree.nodes["gain"] == pytest.approx(expected.nodes["gain"], abs=1e-9)
-    tree.nodes["gain"] = expected.nodes["gain"]
+    tree = Classifier.parse(spelling).fit(data)
     assert (tree.nodes.tobytes(), tree.entries.tobytes()) == (expected.nodes.tobytes(), expected.entries.tobytes())

@@ -65,7 +65,7 @@ def test_a_step_has_the_merits_of_its_subsets(name):
         )
 
 
-@pytest.mark.parametrize("name", ["nb", "knn", "knn:k=4,weighting=inverse"])
+@pytest.mark.parametrize("name", ["nb", "knn", "knn:k=4,weighting=inverse", "j48"])
 @pytest.mark.parametrize(
     "data",
     [sample("vote"), sample("weather.nominal"), sample("labor"), sample("glass")],

@@ -2,7 +2,6 @@
 
 - `sample`: the rows that reach a node, and how a test divides them
 - `sorting`: those rows in the order of one column
-- `orders`: the same, from lists that were sorted higher up the tree
 - `criterion`: the impurity that each split of that column would leave
 - `grow`: a tree from the root down
 - `search`: what all searches for a node's test share

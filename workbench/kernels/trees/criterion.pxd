@@ -37,8 +37,6 @@ cdef class Criterion:
 
     cdef void set_rows(self, Item* items, Py_ssize_t count, double* totals, int classes, bint whole) noexcept nogil
     cdef bint set_column(self, const int* codes, int highest) noexcept nogil
-    cdef bint set_observed_column(self) noexcept nogil
-    cdef inline bint weigh_known(self) noexcept nogil
     cdef bint set_column_with_missing(self, const int* codes, int highest) noexcept nogil
     cdef void move_missing_first(self) noexcept nogil
     cdef inline bint finish_column(self, Py_ssize_t first, bint complete) noexcept nogil

@@ -69,21 +69,6 @@ class Criterion:
         """Sort and weigh the rows whose value is known. False if no two of those values differ."""
         if not self.sorter.sort(codes, highest, self.items, self.count, self.classes, self.whole):
             return False
-        return self.weigh_known()
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def set_observed_column(self) -> cython.bint:
-        """As `set_column`, when the caller has put each row's observation in order, from the sorter's `front`."""
-        self.sorter.last, self.sorter.skipped_lowest = self.sorter.front + self.count, False
-        return self.weigh_known()
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def weigh_known(self) -> cython.bint:
         observations, totals = self.observations, cython.address(self.totals[0])
         if observations[self.sorter.last - 1].rank == 0:
             return False

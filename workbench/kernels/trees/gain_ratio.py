@@ -5,15 +5,13 @@ import numpy as np
 from cython.cimports.libc.math import INFINITY, log2
 from cython.cimports.workbench.kernels.entropy import xlogx
 from cython.cimports.workbench.kernels.trees.grow import Task
-from cython.cimports.workbench.kernels.trees.orders import Orders
-from cython.cimports.workbench.kernels.trees.sample import MULTIWAY, THRESHOLD, TOLERANCE, Node, Sample
+from cython.cimports.workbench.kernels.trees.sample import MULTIWAY, THRESHOLD, TOLERANCE, Node
 from cython.cimports.workbench.kernels.trees.search import Searcher
 
 AVERAGE_SLACK = cython.declare(cython.double, 1e-3)  # how far below the average a gain may lie
 LEAST_GAP = cython.declare(cython.double, 1e-5)  # no threshold parts values this close
 SIDE_SHARE = cython.declare(cython.double, 0.1)  # of the mean class's weight, which each side of a threshold needs
 HEAVIEST_SIDE = cython.declare(cython.double, 25)  # but it never needs more than this
-MOST_LISTED = 2**21  # cells of a node whose sorted lists are kept
 
 
 @cython.final
@@ -32,7 +30,6 @@ class BestRatio(Searcher):
     crowded: cython.uchar[::1]  # whether any two training values are too close to be parted
     seen: cython.uchar[:, ::1]  # [attribute, rank]: whether a training row has it; rank 0 says that this is filled in
     rows: cython.const[cython.int][::1]
-    orders: Orders  # None if no attribute suits it
 
     def __init__(self, min_leaf: float, averaged: np.ndarray, rows: np.ndarray, highest_rank: int) -> None:
         """`averaged` marks the attributes that count towards the average gain."""
@@ -48,29 +45,6 @@ class BestRatio(Searcher):
         for j in range(self.allowed.shape[0]):
             self.averages_all &= not (self.allowed[j] and self.averaged[j])
 
-    def prepare(self, sample: Sample) -> None:
-        Searcher.prepare(self, sample)
-        most: cython.Py_ssize_t = self.block_rows or sample.size
-        listed = np.zeros(self.gains.shape[0], bool)
-        marks: cython.uchar[::1] = listed.view(np.uint8)
-        for j in range(marks.shape[0]):
-            marks[j] = self.is_costly_to_sort(sample.columns[j], most)
-        self.orders = None
-        if count := np.count_nonzero(listed):
-            capacity = min(most, MOST_LISTED // count + 1)
-            self.orders = Orders(listed, capacity, self.block_rows or sample.codes.shape[1])
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def is_costly_to_sort(self, column: cython.int, rows: cython.Py_ssize_t) -> cython.bint:
-        """The sorter has short cuts for a column with few values, and for one whose lowest value is common."""
-        if self.sample.arities[column] or 8 * self.sample.counts[column] < rows:
-            return False
-        at_lowest: cython.int = 0
-        for probe in range(16):
-            at_lowest += self.sample.codes[column, self.sample.root[probe * self.sample.size // 16].row] == 1
-        return at_lowest < 6
-
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
@@ -78,14 +52,12 @@ class BestRatio(Searcher):
         if node.weight < 2 * self.min_leaf - TOLERANCE or node.weight - self.sample.majority < TOLERANCE:
             return
         self.set_rows(task)
-        if self.orders is not None:  # on a long table it serves only nodes in a block, which number their rows anew
-            self.orders.set_rows(self.criterion.items, self.criterion.count, task.depth)
         total: cython.double = 0
         valid: cython.int = 0
         for j in range(self.gains.shape[0]):
             column = self.sample.columns[j]
             self.gains[j] = -1
-            if not self.allowed[j] or not self.set_column(j, self.sample.counts[column]):
+            if not self.allowed[j] or not self.criterion.set_column(self.codes_of(j), self.sample.counts[column]):
                 continue
             if self.sample.arities[column]:
                 self.try_labels(j, node.weight)
@@ -108,16 +80,6 @@ class BestRatio(Searcher):
             if node.test == THRESHOLD:
                 self.last = self.training_rank(node.attribute)
                 node.threshold = self.sample.levels[self.sample.columns[node.attribute], self.last]
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def set_column(self, j: cython.Py_ssize_t, highest: cython.int) -> cython.bint:
-        codes, out = self.codes_of(j), self.criterion.observations + self.criterion.sorter.front
-        if self.orders is not None and self.orders.fill(j, codes, highest, out):
-            return self.criterion.set_observed_column()
-        return self.criterion.set_column(codes, highest)
 
     @cython.cfunc
     @cython.nogil
