@@ -1,7 +1,5 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,22 +10,17 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.numerics.design import (
-    Design,
-    SparseDesign,
     dense,
     linear_scores,
-    products,
-    times_transposed,
     with_intercept,
 )
 from workbench.numerics.encoding import Encoding
+from workbench.numerics.likelihood import Likelihood
 from workbench.runtime.errors import counted
 from workbench.runtime.notices import Notice, notify
-from workbench.runtime.threads import blocks, checkpoint
 from workbench.schemes.options import option
 
 _MOST_FOR_NEWTON = 700  # coefficients; its Hessian grows with their square
-_QUICK_PROGRESS = 0.6  # the most that a step may promise, as a share of what the last one did
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,8 +51,9 @@ class Logistic(Classifier):
         if len(z) > len(data) and (has_few_rows or not encoding.is_sparse):
             # The solution lies in the span of the rows, and the penalty is the same there.
             basis, z = np.linalg.qr(dense(z))
-        truth = (data.classes == present[:, None]).astype(float)
-        likelihood = Likelihood(with_intercept(z), truth, data.weights, self.ridge)
+        likelihood = Likelihood(
+            with_intercept(z), ints(np.searchsorted(present, data.classes)), data.weights, self.ridge
+        )
         found = likelihood.start()
         if found.size:
             optimise = likelihood.newton if found.size <= _MOST_FOR_NEWTON else likelihood.lbfgs
@@ -90,140 +84,6 @@ def log_probabilities(scores: Floats) -> Floats:
     scores -= scores.max(axis=0)
     scores -= np.log(np.exp(scores).sum(axis=0))
     return scores
-
-
-class Point(NamedTuple):
-    coefficients: Floats
-    loss: float
-    gradient: Floats
-    probabilities: Floats
-    """Of all classes but the reference."""
-
-
-def _tolerance(iteration: int, step: Floats) -> float:
-    """The share of the loss below which a step is the last.
-
-    Where classes can be separated, long steps that hardly lower the loss still change the predictions, and rounding
-    errors build up over many steps. Such a fit is the same on every processor only if it goes all the way.
-    """
-    return 1e-7 if iteration < 20 and np.abs(step).max() < 0.003 else 1e-13
-
-
-def _correct(inverse: Floats, step: Floats, gradient_change: Floats) -> None:
-    """The BFGS update of an inverse Hessian, in place."""
-    curvature = step @ gradient_change
-    if curvature > 0:
-        pull = inverse @ gradient_change / curvature
-        change = np.outer(step, step * (1 + gradient_change @ pull) / (2 * curvature) - pull)
-        inverse += change + change.T
-
-
-class Likelihood:
-    """The objective, over coefficients `[class, column]` whose first column is the intercept."""
-
-    def __init__(self, z: Design, truth: Floats, weights: Floats, ridge: float) -> None:
-        self.z, self.truth, self.weights = z, truth * weights, weights
-        self.ridge = np.append(0, np.full(len(z) - 1, ridge))
-        self.own_cells = np.flatnonzero(truth[:-1])
-        self.own_weights = self.truth.flat[self.own_cells]
-
-    def start(self) -> Floats:
-        totals = self.truth.sum(axis=1)
-        return np.outer(np.log(totals[:-1] / totals[-1]), np.arange(len(self.z)) == 0)
-
-    def at(self, coefficients: Floats) -> Point:
-        checkpoint()
-        logs = log_probabilities(coefficients @ self.z)
-        probabilities = np.exp(logs[:-1])
-        loss = (self.ridge * coefficients**2).sum() - np.vdot(logs, self.truth)
-        # For a row's own class, p − 1 would lose the digits that decide the fit where classes can be separated.
-        residuals = probabilities * self.weights
-        residuals.flat[self.own_cells] = np.expm1(logs.flat[self.own_cells]) * self.own_weights
-        gradient = times_transposed(residuals, self.z) + 2 * self.ridge * coefficients
-        return Point(coefficients, float(loss), gradient, probabilities)
-
-    def newton(self, start: Floats, iterations: int) -> tuple[Floats, bool]:
-        """The coefficients, and whether they converged.
-
-        Corrections by the BFGS formula stand in for a new Hessian, but only while they converge quickly. Once they
-        slow down they magnify rounding errors, and the result would depend on the processor.
-        """
-        point = self.at(start)
-        inverse, is_exact = self._inverse(self._first_hessian(point.probabilities[:, 0])), True
-        last_promised = np.inf
-        for iteration in range(iterations):
-            gradient = point.gradient.ravel()
-            step = inverse @ gradient
-            if not is_exact and not 0 <= step @ gradient < _QUICK_PROGRESS * last_promised:
-                inverse, is_exact = self._inverse(self._hessian(point.probabilities)), True
-                step = inverse @ gradient
-            promised = float(step @ gradient)
-            is_last = promised < _tolerance(iteration, step) * point.loss + 1e-18 * self.weights.mean()
-            reached = self._line_search(point, step.reshape(start.shape), promised)
-            if reached is None:
-                if is_exact or is_last:
-                    return point.coefficients, is_last
-                last_promised = 0  # try again with a new Hessian
-                continue
-            if is_last:
-                return reached.coefficients, True
-            _correct(
-                inverse,
-                (reached.coefficients - point.coefficients).ravel(),
-                (reached.gradient - point.gradient).ravel(),
-            )
-            point, last_promised, is_exact = reached, promised, False
-        return point.coefficients, False
-
-    def lbfgs(self, start: Floats, iterations: int) -> tuple[Floats, bool]:
-        """The coefficients, and whether they converged."""
-        from scipy.optimize import minimize
-
-        def objective(flat: Floats) -> tuple[float, Floats]:
-            point = self.at(flat.reshape(start.shape))
-            return point.loss, point.gradient.ravel()
-
-        found = minimize(
-            objective, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": iterations, "ftol": 1e-8}
-        )
-        return np.asarray(found.x.reshape(start.shape)), bool(found.success)
-
-    def _line_search(self, point: Point, step: Floats, promised: float) -> Point | None:
-        """Halve the step until it brings some of the fall in loss that it promised."""
-        rounding = 1e-14 * self.weights.sum()
-        for size in 0.5 ** np.arange(30):
-            tried = self.at(point.coefficients - size * step)
-            if tried.loss <= point.loss - 1e-4 * size * promised + rounding:
-                return tried
-        return None
-
-    def _inverse(self, hessian: Floats) -> Floats:
-        # With too little ridge, columns that repeat each other, as a label's do, would make it singular.
-        penalty = np.maximum(2 * self.ridge, 1e-12 * self.weights.sum())
-        return np.linalg.inv(hessian + np.diag(np.resize(penalty, len(hessian))))
-
-    def _first_hessian(self, probabilities: Floats) -> Floats:
-        """At the `start` every row has the same probabilities, so it factorises."""
-        covariances = np.diag(probabilities) - np.outer(probabilities, probabilities)
-        return np.asarray(np.kron(covariances, products(self.z, self.weights)))
-
-    def _hessian(self, probabilities: Floats) -> Floats:
-        classes, width = len(probabilities), len(self.z)
-        if isinstance(self.z, SparseDesign):
-            pairs = {
-                (a, b): self.z.products(self.weights * probabilities[a] * ((a == b) - probabilities[b]))
-                for a, b in combinations_with_replacement(range(classes), 2)
-            }
-            return np.block([[pairs[min(a, b), max(a, b)] for b in range(classes)] for a in range(classes)])
-        hessian, own = np.zeros((classes * width,) * 2), np.zeros((classes * width, width))
-        for rows in blocks(len(self.weights), 1, 512, 512):
-            rooted = self.z[:, rows] * np.sqrt(self.weights[rows])
-            scaled = (probabilities[:, None, rows] * rooted).reshape(classes * width, -1)
-            hessian -= scaled @ scaled.T
-            own += scaled @ rooted.T
-        for start in range(0, classes * width, width):
-            hessian[start : start + width, start : start + width] += own[start : start + width]
-        return hessian
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.sparse import SparseColumns
 from workbench.data.stored import Listing, require
+from workbench.kernels.sparse import sum_by_label
 from workbench.numerics.softmax import softmax
 from workbench.runtime.errors import some_of
 from workbench.runtime.notices import Note, notify
@@ -30,14 +31,12 @@ class NaiveBayesMultinomial(Classifier):
 
     def fit(self, data: Examples) -> "MultinomialModel":
         cells, is_count = data.cells(), data.has_kind("numeric")
-        if (is_signed := is_count & (cells.extremes()[0] < 0)).any():
+        if (cells.numbers < 0).any() and (is_signed := is_count & (cells.extremes()[0] < 0)).any():
             names = some_of(repr(each.name) for each in data.keep(np.flatnonzero(is_signed)).attributes)
             notify(Note("not-counts", f"Negative numbers are no counts, so nbmultinomial treats {names} as nb would."))
             is_count &= ~is_signed
         counts = _counts(cells if is_count.all() else cells.pick(np.flatnonzero(is_count)))
-        places = counts.columns * np.intp(data.outputs) + data.classes[counts.rows]
-        sums = np.bincount(places, counts.numbers * data.weights[counts.rows], len(counts) * data.outputs)
-        smoothed = sums.reshape(-1, data.outputs) + 1.0
+        smoothed = sum_by_label(counts, data.classes, data.weights, data.outputs) + 1
         others = NaiveBayes().fit(data.keep(np.flatnonzero(~is_count)))
         return MultinomialModel(is_count, np.log(smoothed / smoothed.sum(axis=0)), others)
 
@@ -70,4 +69,6 @@ class MultinomialModel(Model):
 
 def _counts(cells: SparseColumns) -> SparseColumns:
     """A missing or negative value counts as none."""
+    if cells.numbers.min(initial=1) > 0 and cells.numbers.max(initial=1) <= _LARGEST_COUNT:
+        return cells
     return cells.with_numbers(np.minimum(np.fmax(cells.numbers, 0), _LARGEST_COUNT))

@@ -118,12 +118,15 @@ class Dataset:
 
     @cached
     def arities(self) -> Ints:
-        return ints([each.arity for each in self.attributes])
+        arities, others = np.zeros(len(self.attributes), np.int32), np.flatnonzero(self.kinds).tolist()
+        arities[others] = [self.attributes[column].arity for column in others]  # wide tables have few but numbers
+        return arities
 
     @cached
     def kinds(self) -> Ints:
         """Positions in `KINDS`."""
-        return ints([KINDS.index(each.kind) for each in self.attributes])
+        positions = {kind: position for position, kind in enumerate(KINDS)}
+        return ints([positions[each.kind] for each in self.attributes])
 
     @cached
     def ranks(self) -> "Ranks":

@@ -58,7 +58,7 @@ class Examples:
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:
-        return tuple(self.source.attributes[column] for column in self.columns.tolist())
+        return tuple(map(self.source.attributes.__getitem__, self.columns.tolist()))
 
     @property
     def arities(self) -> Ints:
@@ -114,8 +114,10 @@ class Examples:
         return SparseColumns.of(self.stored())
 
     def cells_by_value(self) -> SparseColumns:
-        """With each column's cells in order. The source, which must be sparse, is sorted only once."""
+        """With each column's cells in order. The source must be sparse. One sort serves all its wide views."""
         assert isinstance(self.source.values, SparseColumns)
+        if 4 * self.width < len(self.source.values):
+            return self.cells().by_value
         return self.source.values.by_value.pick(self.columns, self.rows)
 
     @cached

@@ -45,8 +45,8 @@ class SparseColumns(NDArrayOperatorsMixin):
     @staticmethod
     def of_cells(columns: ArrayLike, rows: ArrayLike, numbers: Floats, shape: tuple[int, int]) -> "SparseColumns":
         """The cells lie inside the shape, and no two in one place."""
-        starts, order = sparse.grouped(ints(columns), shape[0])
-        return SparseColumns(starts, ints(rows)[order], numbers[order], shape[1]).without_zeros()
+        starts, rows, numbers = sparse.by_column(ints(columns), ints(rows), numbers, shape[0])
+        return SparseColumns(starts, ints(rows), numbers, shape[1]).without_zeros()
 
     @staticmethod
     def of_scipy(matrix: Any) -> "SparseColumns":
@@ -61,6 +61,8 @@ class SparseColumns(NDArrayOperatorsMixin):
 
     @staticmethod
     def stacked(parts: Sequence["SparseColumns"]) -> "SparseColumns":
+        if len(parts) == 1:
+            return parts[0]
         starts = starts_of(np.concatenate([part.sizes for part in parts]))
         rows, numbers = np.concatenate([part.rows for part in parts]), np.concatenate([part.numbers for part in parts])
         return SparseColumns(starts, rows, numbers, parts[0].length)
@@ -90,9 +92,9 @@ class SparseColumns(NDArrayOperatorsMixin):
     @cached
     def by_value(self) -> "SparseColumns":
         """With each column's cells in order of value, and missing ones last."""
-        levels = np.unique(self.numbers)
-        order = sparse.grouped(ints(np.searchsorted(levels, self.numbers)), len(levels))[1]
-        return SparseColumns.of_cells(self.columns[order], self.rows[order], self.numbers[order], self.shape)
+        rows, numbers = self.rows.copy(), self.numbers.copy()
+        sparse.sort_cells(self.starts, rows, numbers)
+        return SparseColumns(self.starts, rows, numbers, self.length)
 
     def pick(self, columns: ArrayLike, rows: Ints | None = None) -> "SparseColumns":
         """Some columns and rows, which may repeat, in the order given. A column's cells keep their order."""

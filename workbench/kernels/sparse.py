@@ -4,20 +4,25 @@ import cython
 import numpy as np
 
 
-def grouped(keys: cython.const[cython.int][::1], count: cython.Py_ssize_t) -> tuple:
-    """A stable counting sort of keys below `count`: where each key starts, and the order."""
-    starts_found, order_found = np.zeros(count + 2, np.int64), np.empty(keys.shape[0], np.int64)
-    starts: cython.longlong[::1] = starts_found
-    order: cython.longlong[::1] = order_found
+def by_column(
+    columns: cython.const[cython.int][::1],
+    rows: cython.const[cython.int][::1],
+    numbers: cython.const[cython.double][::1],
+    width: cython.Py_ssize_t,
+) -> tuple:
+    """The starts, rows and numbers, by a stable counting sort of cells whose columns are below `width`."""
+    starts: cython.longlong[::1] = np.zeros(width + 2, np.int64)
+    new_rows: cython.int[::1] = np.empty(rows.shape[0], np.int32)
+    new_numbers: cython.double[::1] = np.empty(rows.shape[0])
     with cython.nogil:
-        for i in range(keys.shape[0]):
-            starts[keys[i] + 2] += 1
-        for key in range(count):
-            starts[key + 2] += starts[key + 1]
-        for i in range(keys.shape[0]):  # each key's place moves on to where the next key starts
-            order[starts[keys[i] + 1]] = i
-            starts[keys[i] + 1] += 1
-    return starts_found[: count + 1], order_found
+        for i in range(columns.shape[0]):
+            starts[columns[i] + 2] += 1
+        for column in range(width):
+            starts[column + 2] += starts[column + 1]
+        for i in range(columns.shape[0]):  # each column's place moves on to where the next column starts
+            place = starts[columns[i] + 1]
+            new_rows[place], new_numbers[place], starts[columns[i] + 1] = rows[i], numbers[i], place + 1
+    return starts.base[: width + 1], new_rows.base, new_numbers.base
 
 
 def pick(table, columns: cython.const[cython.int][::1], wanted: cython.const[cython.int][::1]) -> tuple:
@@ -51,6 +56,56 @@ def pick(table, columns: cython.const[cython.int][::1], wanted: cython.const[cyt
                     size += 1
                     place = following[place]
     return new_starts.base, new_rows.base, new_numbers.base
+
+
+def sort_cells(starts: cython.const[cython.longlong][::1], rows: cython.int[::1], numbers: cython.double[::1]) -> None:
+    """A stable merge sort of each column's cells by their numbers, with NaN last."""
+    longest = int(np.diff(starts).max(initial=0))
+    left_rows: cython.int[::1] = np.empty(longest, np.int32)
+    left: cython.double[::1] = np.empty(longest)
+    with cython.nogil:
+        for j in range(starts.shape[0] - 1):
+            run: cython.longlong = 1
+            while run < starts[j + 1] - starts[j]:
+                start = starts[j]
+                while start + run < starts[j + 1]:
+                    right, stop = start + run, min(start + 2 * run, starts[j + 1])
+                    while start < right and not comes_before(numbers[right], numbers[start]):
+                        start += 1  # these are in place already
+                    count = right - start
+                    for i in range(count):
+                        left_rows[i], left[i] = rows[start + i], numbers[start + i]
+                    for i in range(count):
+                        while right < stop and comes_before(numbers[right], left[i]):
+                            rows[start], numbers[start] = rows[right], numbers[right]
+                            start, right = start + 1, right + 1
+                        rows[start], numbers[start] = left_rows[i], left[i]
+                        start += 1
+                    start = stop
+                run *= 2
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def comes_before(a: cython.double, b: cython.double) -> cython.bint:
+    return a < b or (b != b and a == a)
+
+
+def sum_by_label(
+    table, labels: cython.const[cython.int][::1], weights: cython.const[cython.double][::1], count: int
+) -> np.ndarray:
+    """`[column, label]`: the weighted sum of a column's cells in the rows of each of `count` labels."""
+    starts: cython.const[cython.longlong][::1] = table.starts
+    rows: cython.const[cython.int][::1] = table.rows
+    numbers: cython.const[cython.double][::1] = table.numbers
+    out: cython.double[:, ::1] = np.zeros((starts.shape[0] - 1, count))
+    with cython.nogil:
+        for j in range(out.shape[0]):
+            for cell in range(starts[j], starts[j + 1]):
+                out[j, labels[rows[cell]]] += numbers[cell] * weights[rows[cell]]
+    return out.base
 
 
 def sum_rows(table, factors: cython.const[cython.double][:, ::1]) -> np.ndarray:

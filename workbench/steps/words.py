@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import ClassVar, Literal
@@ -67,9 +67,11 @@ class Vocabulary(Stored):
     prefixed: tuple[str, ...] | None = None
     """The words that are named after their column too, as in `title:word`, lest two names clash. None means all."""
 
-    def attributes(self, column: str) -> list[Attribute]:
-        prefixed = set(self.words if self.prefixed is None else self.prefixed)
-        return [_word_attribute(f"{column}:{word}" if word in prefixed else word) for word in self.words]
+    def attributes(self, column: str) -> Iterable[Attribute]:
+        names: Iterable[str] = self.words
+        if prefixed := set(self.words if self.prefixed is None else self.prefixed):
+            names = [f"{column}:{word}" if word in prefixed else word for word in names]
+        return map(_word_attribute, names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,9 @@ class Counted(Transform):
     def apply(self, data: Examples) -> Examples:
         if not self.vocabularies:
             return data
-        parts = [data.keep(self.others).cells(), *(self._columns(data, each) for each in self.vocabularies)]
+        parts = [self._columns(data, each) for each in self.vocabularies]
+        if len(self.others):
+            parts.insert(0, data.keep(self.others).cells())
         return data.with_predictors(self.attributes(data.attributes), stacked(parts))
 
     def _columns(self, data: Examples, vocabulary: Vocabulary) -> SparseColumns:

@@ -1,0 +1,195 @@
+"""The penalised likelihood of logistic regression, and two ways to its optimum."""
+
+from collections import deque
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.data.arrays import Floats, Ints
+from workbench.numerics.design import Design, SparseDesign, products, times_transposed
+from workbench.runtime.threads import blocks, checkpoint, parallel_map
+
+_QUICK_PROGRESS = 0.6  # the most that a step may promise, as a share of what the last one did
+_BLOCK = 2**17  # scores, which then stay in the cache
+
+
+class Point(NamedTuple):
+    coefficients: Floats
+    loss: float
+    gradient: Floats
+
+
+def _scores(coefficients: Floats, z: Design) -> Floats:
+    """`[class, row]`, with the reference, and with 0 as each row's highest."""
+    scores = np.empty((len(coefficients) + 1, z.shape[1]))
+    if isinstance(z, SparseDesign):
+        scores[:-1] = coefficients @ z
+    else:
+        np.matmul(coefficients, z, out=scores[:-1])
+    scores[-1] = 0
+    scores -= scores.max(axis=0)
+    return scores
+
+
+def _probabilities(coefficients: Floats, z: Design) -> Floats:
+    odds = np.exp(_scores(coefficients, z))
+    odds /= odds.sum(axis=0)
+    return np.asarray(odds)
+
+
+def _tolerance(iteration: int, step: Floats) -> float:
+    """The share of the loss below which a step is the last.
+
+    Where classes can be separated, long steps that hardly lower the loss still change the predictions, and rounding
+    errors build up over many steps. Such a fit is the same on every processor only if it goes all the way.
+    """
+    return 1e-7 if iteration < 20 and np.abs(step).max() < 0.003 else 1e-13
+
+
+def _correct(inverse: Floats, step: Floats, gradient_change: Floats) -> None:
+    """The BFGS update of an inverse Hessian, in place."""
+    curvature = step @ gradient_change
+    if curvature > 0:
+        pull = inverse @ gradient_change / curvature
+        change = np.outer(step, step * (1 + gradient_change @ pull) / (2 * curvature) - pull)
+        inverse += change + change.T
+
+
+class Likelihood:
+    """The objective, over coefficients `[class, column]`. The first column is the intercept; the last class has none.
+
+    Every class from 0 to the highest has a row.
+    """
+
+    def __init__(self, z: Design, classes: Ints, weights: Floats, ridge: float) -> None:
+        self.z, self.classes, self.weights = z, classes, weights
+        self.ridge, self.totals = np.append(0, np.full(len(z) - 1, ridge)), np.bincount(classes, weights).astype(float)
+        self.parts: list[tuple[slice, Design]] = [(slice(None), z)]
+        if not isinstance(z, SparseDesign):
+            cost = max(_BLOCK, 128 * len(self.totals))
+            self.parts = [(rows, z[:, rows]) for rows in blocks(len(classes), len(self.totals), cost, cost)]
+
+    def start(self) -> Floats:
+        return np.outer(np.log(self.totals[:-1] / self.totals[-1]), np.arange(len(self.z)) == 0)
+
+    def at(self, coefficients: Floats) -> Point:
+        def of_part(rows: slice, z: Design) -> tuple[float, Floats]:
+            odds, weights = _scores(coefficients, z), self.weights[rows]
+            own = self.classes[rows] * np.intp(len(weights)) + np.arange(len(weights))
+            logs = odds.take(own)
+            sums = np.exp(odds, out=odds).sum(axis=0)
+            logs -= np.log(sums)
+            odds *= weights / sums
+            # For a row's own class, p − 1 would lose the digits that decide the fit where classes can be separated.
+            odds.put(own, np.expm1(logs) * weights)
+            return -float(logs @ weights), times_transposed(odds[:-1], z)
+
+        checkpoint()
+        loss, gradient = float((self.ridge * coefficients**2).sum()), 2 * self.ridge * coefficients
+        for part_loss, part_gradient in parallel_map(lambda part: of_part(*part), self.parts):
+            loss += part_loss
+            gradient += part_gradient
+        return Point(coefficients, loss, gradient)
+
+    def newton(self, start: Floats, iterations: int) -> tuple[Floats, bool]:
+        """The coefficients, and whether they converged.
+
+        Corrections by the BFGS formula stand in for a new Hessian, but only while they converge quickly. Once they
+        slow down they magnify rounding errors, and the result would depend on the processor.
+        """
+        point = self.at(start)
+        inverse, is_exact = self._inverse(self._first_hessian()), True
+        last_promised = np.inf
+        for iteration in range(iterations):
+            gradient = point.gradient.ravel()
+            step = inverse @ gradient
+            if not is_exact and not 0 <= step @ gradient < _QUICK_PROGRESS * last_promised:
+                inverse, is_exact = self._inverse(self._hessian(point.coefficients)), True
+                step = inverse @ gradient
+            promised = float(step @ gradient)
+            is_last = promised < _tolerance(iteration, step) * point.loss + 1e-18 * self.weights.mean()
+            reached = self._line_search(point, step.reshape(start.shape), promised)
+            if reached is None:
+                if is_exact or is_last:
+                    return point.coefficients, is_last
+                last_promised = 0  # try again with a new Hessian
+                continue
+            if is_last:
+                return reached.coefficients, True
+            _correct(
+                inverse,
+                (reached.coefficients - point.coefficients).ravel(),
+                (reached.gradient - point.gradient).ravel(),
+            )
+            point, last_promised, is_exact = reached, promised, False
+        return point.coefficients, False
+
+    def lbfgs(self, start: Floats, iterations: int) -> tuple[Floats, bool]:
+        """The coefficients, and whether they converged. Nocedal (1980)."""
+        point = self.at(start)
+        history: deque[tuple[Floats, Floats, float]] = deque(maxlen=10 if start.size < 2**18 else 4)
+        for _ in range(iterations):
+            step, shares = point.gradient.copy(), []
+            for move, change, curvature in reversed(history):
+                shares.append(np.vdot(move, step) / curvature)
+                step -= shares[-1] * change
+            step = self._balanced(step)
+            if history:
+                _, change, curvature = history[-1]
+                step *= curvature / np.vdot(change, self._balanced(change))
+            for move, change, curvature in history:
+                step += (shares.pop() - np.vdot(change, step) / curvature) * move
+            promised, enough = float(np.vdot(step, point.gradient)), 1e-8 * max(point.loss, 100 * self.weights.mean())
+            if (reached := self._line_search(point, step, promised)) is None:
+                return point.coefficients, promised <= enough
+            if promised <= enough:
+                return reached.coefficients, True
+            move, change = reached.coefficients - point.coefficients, reached.gradient - point.gradient
+            if (curvature := float(np.vdot(move, change))) > 0:
+                history.append((move, change, curvature))
+            point = reached
+        return point.coefficients, False
+
+    def _balanced(self, gradient: Floats) -> Floats:
+        """Times the inverse of the first Hessian, as that would be if the columns were independent."""
+        return np.asarray(gradient / self.totals[:-1, None] + gradient.sum(axis=0) / self.totals[-1])
+
+    def _line_search(self, point: Point, step: Floats, promised: float) -> Point | None:
+        """Halve the step until it brings some of the fall in loss that it promised."""
+        rounding = 1e-14 * self.weights.sum()
+        for size in 0.5 ** np.arange(30):
+            tried = self.at(point.coefficients - size * step)
+            if tried.loss <= point.loss - 1e-4 * size * promised + rounding:
+                return tried
+        return None
+
+    def _inverse(self, hessian: Floats) -> Floats:
+        # With too little ridge, columns that repeat each other, as a label's do, would make it singular.
+        penalty = np.maximum(2 * self.ridge, 1e-12 * self.weights.sum())
+        return np.linalg.inv(hessian + np.diag(np.resize(penalty, len(hessian))))
+
+    def _first_hessian(self) -> Floats:
+        """At the `start` every row has the same probabilities, so it factorises."""
+        probabilities = self.totals[:-1] / self.totals.sum()
+        covariances = np.diag(probabilities) - np.outer(probabilities, probabilities)
+        return np.asarray(np.kron(covariances, products(self.z, self.weights)))
+
+    def _hessian(self, coefficients: Floats) -> Floats:
+        probabilities = _probabilities(coefficients, self.z)[:-1]
+        classes, width = len(probabilities), len(self.z)
+        if isinstance(self.z, SparseDesign):
+            pairs = {
+                (a, b): self.z.products(self.weights * probabilities[a] * ((a == b) - probabilities[b]))
+                for a, b in combinations_with_replacement(range(classes), 2)
+            }
+            return np.block([[pairs[min(a, b), max(a, b)] for b in range(classes)] for a in range(classes)])
+        hessian, own = np.zeros((classes * width,) * 2), np.zeros((classes * width, width))
+        for rows in blocks(len(self.weights), 1, 512, 512):
+            rooted = self.z[:, rows] * np.sqrt(self.weights[rows])
+            scaled = (probabilities[:, None, rows] * rooted).reshape(classes * width, -1)
+            hessian -= scaled @ scaled.T
+            own += scaled @ rooted.T
+        for start in range(0, classes * width, width):
+            hessian[start : start + width, start : start + width] += own[start : start + width]
+        return hessian
