@@ -55,6 +55,7 @@ bench: $(READY) .venv/with-test .venv-peers/installed
 	.venv/bin/python benchmarks/race.py $(ARGS)
 	.venv/bin/python benchmarks/learners.py
 	.venv/bin/python benchmarks/selection.py $(ARGS)
+	.venv/bin/python benchmarks/sparse_data.py
 
 bench-scaling: $(READY) .venv/with-test
 	.venv/bin/python benchmarks/scaling.py $(ARGS)

@@ -13,10 +13,11 @@ from workbench.compose.drift import drift_warnings, usual_ranges
 from workbench.data.examples import Examples
 from workbench.data.sparse import SparseColumns
 from workbench.evaluators.base import Evaluator
-from workbench.numerics import discretise
+from workbench.numerics import discretise, eigenvectors
 from workbench.numerics.design import dense
 from workbench.numerics.encoding import Encoding
 from workbench.problem.guards import copies
+from workbench.runtime import memory
 
 SEEDS = range(6)
 
@@ -129,6 +130,37 @@ def test_entropies_without_a_table(seed, share_missing, monkeypatch):
     assert binned.entropies(binned.codes[15], 5, others, share_missing) == pytest.approx(expected, abs=1e-12)
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("top", [2, None])
+def test_principal_components(seed, top, monkeypatch):
+    def components(train, test):
+        projection = Evaluator.parse("pca").fit(train).select(top, None).transform
+        return np.column_stack([projection.shares, projection.apply(test).matrix()])
+
+    monkeypatch.setattr(eigenvectors, "_WIDEST_TABLE", 0)
+    found, expected = both(components, seed)
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_scheme_that_cannot_take_all_columns_still_scores_a_selection(monkeypatch):
+    random, width = np.random.default_rng(0), 30_000
+    y = random.integers(2, size=200)
+    numbers = np.append(y * random.uniform(1, 2, 200), y)
+    cells = SparseColumns.of_cells(np.repeat([7, width], 200), np.tile(np.arange(200), 2), numbers, (width + 1, 200))
+    attributes = (
+        *(workbench.Attribute(f"w{j}") for j in range(width)),
+        workbench.Attribute("y", "nominal", ("a", "b")),
+    )
+    table = workbench.Dataset("t", attributes, cells, np.ones(200))
+    monkeypatch.setattr(memory, "usable_memory", lambda: 2**26)
+    monkeypatch.setattr("workbench.data.examples._MOST_RANKED", 0)
+    with pytest.raises(workbench.DataError, match="Select first"):
+        workbench.classify(table, "j48", folds=2)
+    found = workbench.select(table, "infogain", classifier="j48", folds=2)
+    assert found.evaluation.accuracy == 1
+    assert "too-wide" in [each.code for each in found.warnings]
+
+
 def close(found, expected):
     if isinstance(expected, dict):
         return found.keys() == expected.keys() and all(close(found[key], expected[key]) for key in expected)
@@ -143,7 +175,7 @@ def close(found, expected):
         ["inspect t.arff --head 3"],
         ["select t.arff -c nb --folds 3"],
         ["select t.arff -e infogain --top 3 --write out.arff", "inspect out.arff"],
-        ["classify t.arff -c nb --missing 1 --type count2=nominal --folds 3"],
+        ["classify t.arff -c nb --step impute --missing 1 --type count2=nominal --folds 3"],
         ["classify t.arff -e chisquared --top 4 -c j48 --test u.arff --save m.wb", "predict m.wb u.arff"],
         ["compare t.arff -e infogain -c nb --folds 2 --repeats 2 --cache cache"],
         ["convert t.arff out.csv", "inspect out.csv"],

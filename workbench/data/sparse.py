@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -14,6 +14,10 @@ from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError
 from workbench.runtime.memory import require_memory
+
+
+class TooDenseError(DataError):
+    """A scheme with no sparse path met more columns than it can copy."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,12 +162,12 @@ class SparseColumns(NDArrayOperatorsMixin):
             column = range(len(self))[first]
             cells, values = slice(*self.starts[column : column + 2]), np.zeros(self.length)
             values[self.rows[cells]] = self.numbers[cells]
-            return values[tuple(others)]
+            return cast(Floats, values[tuple(others)])
         if isinstance(first, slice):
             return self.pick(np.arange(*first.indices(len(self)))).dense()[(slice(None), *others)]
         if not others and np.ndim(first) == 1:
             return self.pick(np.arange(len(self))[first]).dense()
-        return np.asarray(self)[key]
+        return cast(Floats, np.asarray(self)[key])
 
     def __iter__(self) -> Iterator[Floats]:
         require_dense(self.shape)
@@ -195,4 +199,7 @@ def require_dense(shape: tuple[int, int], bytes_each: int = 8) -> None:
     if (size := bytes_each * shape[0] * shape[1]) > 2**24:
         selection = f"{argument('evaluator', 'infogain')} and {argument('top', 1000)}"
         advice = f"Select first, as with {selection}, or use a scheme for sparse data: nbmultinomial, logistic or svm."
-        require_memory(size, f"A dense copy of {shape[1]:,} rows of {shape[0]:,} sparse columns", advice)
+        try:
+            require_memory(size, f"A dense copy of {shape[1]:,} rows of {shape[0]:,} sparse columns", advice)
+        except DataError as error:
+            raise TooDenseError(str(error)) from None

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
@@ -9,9 +9,12 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.evaluators.base import Evaluator
+from workbench.numerics.design import linear_scores
 from workbench.numerics.eigenvectors import principal_axes
 from workbench.numerics.encoding import Encoding
 from workbench.numerics.transforms import Transform
+from workbench.runtime.arguments import argument
+from workbench.runtime.memory import require_memory
 from workbench.schemes.options import Accepts, option
 from workbench.steps.selection import Ranking, Selected
 
@@ -34,11 +37,25 @@ class PrincipalComponents(Evaluator):
     )
     original: bool = option(False, "Transform back to the original space, without the weakest components.")
 
-    def fit(self, data: Examples) -> "Projection":
-        encoding, z = Encoding.fit(data, "standard" if self.matrix == "correlation" else "common")
-        variances, axes = principal_axes(z, data.weights)
+    def fit(self, data: Examples) -> Ranking:
+        encoding, z = Encoding.fit_design(data, "standard" if self.matrix == "correlation" else "common")
         unit = float(encoding.scales[0]) if self.matrix == "covariance" and len(z) else 1.0
-        return Projection(encoding, axes, variances, variances / variances.sum(), unit, self.variance, self.original)
+
+        def projection(count: int | None) -> Projection:
+            variances, axes, total = principal_axes(z, data.weights, count)
+            return Projection(encoding, axes, variances, variances / total, unit, self.variance, self.original)
+
+        return _OnDemand(projection) if encoding.is_sparse else projection(None)
+
+
+class _OnDemand(Ranking):
+    """Of words or many labels, only as many components are worked out as are asked for."""
+
+    def __init__(self, projection: Callable[[int | None], "Projection"]) -> None:
+        self.projection = projection
+
+    def select(self, top: int | None, threshold: float | None) -> Selected:
+        return self.projection(top).select(top, threshold)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +85,8 @@ class Projection(Transform, Ranking):
         return Selected(leading)
 
     def apply(self, data: Examples) -> Examples:
-        values, scales = by_row(self.encoding.apply(data).T, self.axes), np.array(self.unit)
+        require_memory(8 * len(data) * self.width, f"{self.width:,} components", f"Keep fewer, with {argument('top')}.")
+        values, scales = linear_scores(self.encoding.design(data), self.axes), np.array(self.unit)
         if self.original:
             values, scales = by_row(values, self.axes.T), self.encoding.scales
         with np.errstate(over="ignore"):

@@ -8,6 +8,7 @@ from workbench.data.arrays import Floats, Ints, by_row, ints
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import with_columns
 from workbench.kernels.sparse import weighted_products
+from workbench.runtime.arguments import argument
 from workbench.runtime.memory import require_memory
 
 FARTHEST = 1e50  # keeps products finite
@@ -48,7 +49,7 @@ class SparseDesign:
         """`factors` is `[row]` or `[row, k]`."""
         if factors.ndim == 1:
             return np.ravel(self @ factors[:, None])
-        return self.cells.sum_columns(factors) - np.outer(self.offsets, factors.sum(axis=0))
+        return np.asarray(self.cells.sum_columns(factors) - np.outer(self.offsets, factors.sum(axis=0)))
 
     def __rmatmul__(self, slopes: Floats) -> Floats:
         """`slopes` is `[k, column]`."""
@@ -56,7 +57,8 @@ class SparseDesign:
 
     def products(self, weights: Floats) -> Floats:
         """`(z * weights) @ z.T`."""
-        require_memory(8 * len(self) ** 2, f"A table of {len(self):,} by {len(self):,} columns", "Use fewer columns.")
+        advice = f"Keep fewer, with {argument('top')}."
+        require_memory(8 * len(self) ** 2, f"A table of {len(self):,} by {len(self):,} columns", advice)
         products: Floats = weighted_products(self.cells.transposed, np.ascontiguousarray(weights))
         sums = self.cells.sum_columns(weights[:, None])[:, 0] - self.offsets * weights.sum() / 2
         products -= np.outer(sums, self.offsets)

@@ -23,7 +23,7 @@ class Impute(ColumnStep):
         return False
 
     def fit(self, train: Examples) -> "Filled":
-        typical = typical_values(train.matrix(), train.arities, train.weights)
+        typical = typical_values(train.stored(), train.arities, train.weights)
         for j, attribute in enumerate(train.attributes):
             if attribute.kind == "string" or (attribute.has_labels and not attribute.labels):
                 typical[j] = np.nan
@@ -39,7 +39,7 @@ class Filled(Transform):
         return len(self.typical)
 
     def apply(self, data: Examples) -> Examples:
-        return data.with_predictors(data.attributes, imputed(data.matrix(), self.typical))
+        return data.with_predictors(data.attributes, imputed(data.stored(), self.typical))
 
     def attributes(self, inputs: Sequence[Attribute]) -> tuple[Attribute, ...]:
         return tuple(inputs)

@@ -10,11 +10,12 @@ from workbench.classifiers.zeror import ZeroR
 from workbench.compose.pipeline import Pipeline
 from workbench.data.arrays import ints
 from workbench.data.classes import positive_class
+from workbench.data.sparse import TooDenseError
 from workbench.problem.problem import Problem
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError, some_of
-from workbench.runtime.notices import Note, Notice
+from workbench.runtime.notices import Note, Notice, notify
 from workbench.schemes.options import Scheme
 from workbench.steps.base import RowStep
 from workbench.validation.evaluate import evaluate
@@ -111,7 +112,14 @@ def assess(experiment: Experiment, scheme: Classifier, unselected: Classifier | 
     learners = [scheme, experiment.pipeline.baseline]
     if unselected:
         learners.append(unselected)
-    evaluation, baseline, *others = evaluate(learners, problem.examples, splitter, "Testing", fair_areas)
+    try:
+        evaluation, baseline, *others = evaluate(learners, problem.examples, splitter, "Testing", fair_areas)
+    except TooDenseError:
+        if not unselected:
+            raise
+        evaluation, baseline, *others = evaluate(learners[:2], problem.examples, splitter, "Testing", fair_areas)
+        message = f"There is no score on all attributes: they are too many for {experiment.pipeline.classifier.name}."
+        notify(Note("too-wide", message))
     plain_folds = without_suspects = permutation = None
     if not experiment.test_file and (plain := problem.on_plain_folds()):
         shuffling, _ = experiment.resampling.splitter_for(plain)
