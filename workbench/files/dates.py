@@ -47,7 +47,7 @@ Whole = NDArray[np.int64]
 def parse(texts: Sequence[str], pattern: str, first_year: int = 1950) -> Floats:
     """Milliseconds since 1970; NaN where a text does not fit. Raises ValueError for a pattern that cannot be used."""
     grammar, times = _grammar(pattern), np.full(len(texts), np.nan)
-    for shape, positions in by_shape(texts).items():
+    for shape, positions in by_shape(texts, leading_zeros=False).items():
         if len(shape) < 200 and (match := grammar.fullmatch(shape)):
             fields = _fields(match, [texts[position] for position in positions])
             times[positions] = _times(match, fields, first_year)

@@ -9,12 +9,15 @@ _LEADING_ZERO = re.compile(rb"0(?<![\d.,]0)")
 _NINES = bytes.maketrans(b"012345678\xff", b"9999999990")
 
 
-def by_shape(texts: Sequence[str]) -> dict[str, list[int]]:
+def by_shape(texts: Sequence[str], leading_zeros: bool = True) -> dict[str, list[int]]:
     """The positions of the texts of each shape. A shape is as long as its texts."""
     joined = "\0".join(texts)
     if joined.count("\0") >= len(texts):
         joined = "\0".join(text.replace("\0", "?") for text in texts)
-    shapes = _LEADING_ZERO.sub(b"\xff", joined.encode(errors="replace")).translate(_NINES).decode().split("\0")
+    encoded = joined.encode(errors="replace")
+    if leading_zeros:
+        encoded = _LEADING_ZERO.sub(b"\xff", encoded)
+    shapes = encoded.translate(_NINES).decode().split("\0")
     positions = defaultdict(list)
     for position, shape in enumerate(shapes[: len(texts)]):
         positions[shape].append(position)

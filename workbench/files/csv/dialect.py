@@ -6,7 +6,7 @@ import itertools
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -72,21 +72,24 @@ def records(head: str, dialect: Dialect) -> list[Record]:
     with dialect.reader(io.StringIO(head[above:], newline=""), strict=False) as reader, suppress(csv.Error):
         for cells in itertools.islice(reader, 500):
             if any(map(str.strip, cells)):
-                found.append(
-                    Record([cell if cell.strip() else "" for cell in cells], line + 1, above + reader.line_num)
-                )
+                if any(map(str.isspace, cells)):
+                    cells = [cell if cell.strip() else "" for cell in cells]
+                found.append(Record(cells, line + 1, above + reader.line_num))
             line = above + reader.line_num
     return found
 
 
-def sniff(head: str, text: bytes, separator: str | None) -> Dialect:
-    """The separator that gives most rows one width. Blanks part cells only where no sign does."""
+def sniff(head: str, text: bytes, separator: str | None, rows_by: Callable[[Dialect], list[Record]]) -> Dialect:
+    """The separator that gives most rows one width. Blanks part cells only where no sign does.
+
+    `rows_by` gives the head's `records`.
+    """
     if separator:
         return Dialect(separator, _quote(text, separator))
     if re.match(r'"[^"\r\n]*"( +"[^"\r\n]*")+ *[\r\n]', head):  # R's write.table, whose cells may hold any of the signs
         return Dialect(" ")
     candidates = [Dialect(sign, _quote(text, sign)) for sign in "\t;|," if sign in head]
-    fits = {dialect: fit for dialect in candidates if (fit := _fit(head, dialect))}
+    fits = {dialect: fit for dialect in candidates if (fit := _fit(rows_by(dialect)))}
     if fits:
         return max(fits, key=fits.__getitem__)  # the comma, common inside cells, loses a tie
     return Dialect(" ") if _is_parted_by_blanks(head) else Dialect(",", _quote(text, ","))
@@ -121,9 +124,8 @@ def cell_text(cell: bytes) -> tuple[str, bool]:
     return cell.replace(VERBATIM, b"").replace(LINE_BREAK, b"\n").decode(), VERBATIM in cell
 
 
-def _fit(head: str, dialect: Dialect) -> tuple[float, int, int] | None:
+def _fit(rows: list[Record]) -> tuple[float, int, int] | None:
     """How regular the lower rows are, how many rows in all are like them, and how many numbers come apart."""
-    rows = records(head, dialect)
     width, share = usual_width(rows)
     if width < 2:
         return None

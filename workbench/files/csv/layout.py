@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from workbench.files.csv import orange
@@ -45,8 +46,9 @@ def find_layout(source: Source, options: ReadOptions) -> Layout:
     head += _head(source.text, line_start(source.text, options.skip or 0))
     announced = re.match(r'"?sep=([,;:|\t ^~])"?[^\w\r\n]*(\r\n?|\n)', head, re.IGNORECASE)
     head = announced[2] + head[announced.end() :] if announced else head
-    dialect = sniff(head.lstrip("\n"), source.text, options.separator or (announced and announced[1]) or None)
-    rows = records(head, dialect)
+    rows_by = cache(partial(records, head))  # a wide head has a million cells
+    dialect = sniff(head.lstrip("\n"), source.text, options.separator or (announced and announced[1]) or None, rows_by)
+    rows = rows_by(dialect)
     if not rows:
         raise DataError(f"{source.name} is empty" + (f" below line {options.skip}." if options.skip else "."))
     width = usual_width(rows)[0]
