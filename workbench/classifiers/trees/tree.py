@@ -17,6 +17,7 @@ from workbench.kernels.trees.grow import Grower
 from workbench.kernels.trees.sample import ENTRY, NODE, TESTS, Sample
 from workbench.kernels.trees.walk import Walker
 from workbench.runtime.errors import counted
+from workbench.runtime.threads import blocks, parallel_map
 
 _DEEPEST_INDENT = 40
 _FITS_IN_CACHE = 50_000  # rows
@@ -58,7 +59,11 @@ class Tree(Model):
 
     def predict(self, data: Examples) -> Floats:
         total = np.zeros((len(data), data.outputs))
-        self.add_prediction(data, total, 1)
+        if len(data) <= _FITS_IN_CACHE:
+            self.add_prediction(data, total, 1)
+        else:  # only a block's values are copied at a time
+            pieces = blocks(len(data), least=8192, most=8192)
+            parallel_map(lambda rows: self.add_prediction(data.take(rows), total[rows], 1), pieces)
         return total
 
     def add_prediction(self, data: Examples, total: Floats, share: float) -> None:
