@@ -14,41 +14,6 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 COUNT = click.IntRange(min=1)
 
 
-class OnceEach(click.Command):
-    """Refuses a second value for an option that takes one, where click would drop the first in silence.
-
-    A command that reads data also takes its options from --config.
-    """
-
-    def __init__(self, *arguments: Any, **settings: Any) -> None:
-        super().__init__(*arguments, **settings)
-        if any(each.name == "data" for each in self.params):
-            help = "Options from a TOML file, with data for DATA; the command line wins."
-            self.params.append(
-                click.Option(["--config"], type=click.Path(), metavar="FILE", expose_value=False, help=help)
-            )
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if ctx.resilient_parsing:
-            return super().parse_args(ctx, args)
-        values, _, given = self.make_parser(ctx).parse_args(list(args))
-        for each in given:
-            if isinstance(each, click.Option) and not (each.multiple or each.is_flag) and given.count(each) > 1:
-                raise click.BadParameter("give it once.", ctx, each)
-        if "config" not in values:
-            return super().parse_args(ctx, args)
-        from workbench.cli.config import read_config
-
-        ctx.meta["config"] = values["config"]
-        words, ctx.default_map = read_config(values["config"], self.params, given)
-        try:
-            return super().parse_args(ctx, [*words, *args])
-        except click.BadParameter as error:
-            if isinstance(error.param, click.Option) and error.param not in given:
-                error.param_hint = f"{error.param.opts[-1].removeprefix('--')!r} in {values['config']}"
-            raise
-
-
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):

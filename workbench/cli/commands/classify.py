@@ -5,6 +5,7 @@ import click
 from workbench.classifiers.base import Classifier
 from workbench.cli import options as shared
 from workbench.cli import streams
+from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, gate_status, reporting, write_text
 from workbench.compose.grid import values_in
@@ -16,7 +17,7 @@ from workbench.runtime.errors import UsageError
 from workbench.workflows.classify import classify
 
 
-@click.command("classify", cls=shared.OnceEach)
+@click.command("classify", cls=Subcommand)
 @shared.data()
 @shared.scheme(
     "classifier", "The classifier or regressor; see `wb list`.  [default: j48, or reptree for a numeric class]"
@@ -41,7 +42,7 @@ def command(
 ) -> int:
     """Test a classifier by cross-validation.
 
-    DATA is an ARFF or CSV file (plain or gzip), - for standard input, or sample:NAME.
+    DATA is a table (CSV, ARFF, a workbook, Parquet and more), - for standard input, or sample:NAME.
 
     \b
       wb classify sample:iris -c j48 --show-model

@@ -4,6 +4,7 @@ import click
 
 from workbench.cli import options as shared
 from workbench.cli import streams
+from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, reporting
 from workbench.report.comparison import ComparisonReport
@@ -11,7 +12,7 @@ from workbench.runtime.errors import DataError
 from workbench.workflows.compare.comparison import compare
 
 
-@click.command("compare", cls=shared.OnceEach)
+@click.command("compare", cls=Subcommand)
 @shared.data(nargs=-1, required=True)
 @shared.scheme("classifier", "A classifier; repeatable. By default six, or with -e one.", "classifiers")
 @shared.scheme("evaluator", "An evaluator, or none; repeatable.", "evaluators")

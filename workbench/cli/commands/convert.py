@@ -3,13 +3,14 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, reporting
 from workbench.report.inspection import ConversionReport
 from workbench.workflows.convert import convert
 
 
-@click.command("convert", cls=shared.OnceEach)
+@click.command("convert", cls=Subcommand)
 @shared.data()
 @click.argument("destination", type=click.Path(readable=False))
 @click.option(

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, reporting, write_text
 from workbench.report.forest import ForestReport, proximity_csv
@@ -11,7 +12,7 @@ from workbench.runtime.errors import UsageError
 from workbench.workflows.forest import forest
 
 
-@click.command("forest", cls=shared.OnceEach)
+@click.command("forest", cls=Subcommand)
 @shared.data()
 @shared.scheme("classifier", "The forest, as in randomforest:features=3.", default="randomforest")
 @click.option("--size", type=int, metavar="N", help="Trees.  [default: 100]")

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, reporting
 from workbench.files.containers import is_model_file
@@ -10,7 +11,7 @@ from workbench.report.inspection import InspectionReport
 from workbench.workflows.inspect import inspect
 
 
-@click.command("inspect", cls=shared.OnceEach)
+@click.command("inspect", cls=Subcommand)
 @shared.data()
 @click.option("--head", type=click.IntRange(min=0), metavar="N", help="Also show the first rows, as they were read.")
 @shared.together(shared.ROLES, FILE, reporting(), shared.JOBS)

@@ -1,6 +1,6 @@
 import click
 
-from workbench.cli import options as shared
+from workbench.cli.command import Subcommand
 from workbench.cli.output import Output, reporting
 from workbench.report.catalogue import CatalogueReport
 from workbench.schemes import registry
@@ -10,7 +10,7 @@ def _complete(_context: click.Context, _parameter: click.Parameter, start: str) 
     return [name for name in dict.fromkeys(registry.names("scheme")) if name.startswith(start.lower())]
 
 
-@click.command("list", cls=shared.OnceEach)
+@click.command("list", cls=Subcommand)
 @click.argument("name", required=False, shell_complete=_complete)
 @reporting()
 def command(output: Output, name: str | None) -> None:

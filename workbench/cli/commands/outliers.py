@@ -3,13 +3,14 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, reporting
 from workbench.report.outliers import OutliersReport
 from workbench.workflows.outliers import outliers
 
 
-@click.command("outliers", cls=shared.OnceEach)
+@click.command("outliers", cls=Subcommand)
 @shared.data()
 @click.option("--top", type=shared.COUNT, metavar="N", help="List only this many rows.")
 @click.option("--size", type=int, metavar="N", default=100, show_default=True, help="Trees.")

@@ -3,13 +3,14 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, reporting
 from workbench.report.classification import PredictionReport
 from workbench.workflows.predict import predict
 
 
-@click.command("predict", cls=shared.OnceEach)
+@click.command("predict", cls=Subcommand)
 @click.argument("model", type=click.Path(readable=False))
 @shared.data()
 @shared.together(shared.ID, FILE, reporting("csv"), shared.JOBS)

@@ -3,13 +3,14 @@ from typing import Any
 import click
 
 from workbench.cli import options as shared
+from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, gate_status, reporting
 from workbench.report.selection import SelectionReport
 from workbench.workflows.select import select
 
 
-@click.command("select", cls=shared.OnceEach)
+@click.command("select", cls=Subcommand)
 @shared.data()
 @shared.scheme("evaluator", "What attributes are worth; see `wb list`.  [default: cfs]", default="cfs")
 @shared.scheme("search", "Which to try.  [default: ranker or bestfirst, whichever fits]")
@@ -22,7 +23,7 @@ from workbench.workflows.select import select
 def command(output: Output, data: str, show_steps: bool, write: str | None, **options: Any) -> int:
     """Choose the attributes that matter.
 
-    DATA is an ARFF or CSV file (plain or gzip), - for standard input, or sample:NAME.
+    DATA is a table (CSV, ARFF, a workbook, Parquet and more), - for standard input, or sample:NAME.
 
     \b
       wb select sample:credit-g -c j48
