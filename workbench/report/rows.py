@@ -36,7 +36,7 @@ class ByColumn(Sequence[Row]):
         return len(self.columns[0])
 
     def __iter__(self) -> Iterator[Row]:
-        return iter(self[:])
+        yield from self[:]
 
     def __getitem__(self, index: Any) -> Any:
         if not isinstance(index, slice):

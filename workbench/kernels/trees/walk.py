@@ -37,10 +37,10 @@ class Walker:
 
     def predict(self, out: cython.double[:, ::1], scale: cython.double) -> None:
         """Add each row's prediction, times `scale`, to `out`."""
-        places = cython.declare(cython.int[16])
+        places = cython.declare(cython.int[128])
         with cython.nogil:
-            for first in range(0, self.x.shape[1], 16):
-                count = min(16, self.x.shape[1] - first)
+            for first in range(0, self.x.shape[1], 128):
+                count = min(128, self.x.shape[1] - first)
                 self.descend(first, count, places)
                 for k in range(count):
                     self.add(first + k, places[k], cython.address(out[first + k, 0]), scale)
@@ -49,23 +49,27 @@ class Walker:
     @cython.nogil
     @cython.exceptval(check=False)
     def descend(self, first: cython.Py_ssize_t, count: cython.Py_ssize_t, places: cython.p_int) -> cython.void:
-        """Take several rows through their thresholds in step, so that their waits on memory overlap.
+        """Take up to 128 rows through their thresholds in step, so that their waits on memory overlap.
 
         A row stops at a leaf, a nominal test or a missing value. It still reads its node's attribute there, so a
         leaf too must name one that exists; `Tree.verify` checks that.
         """
         nodes = cython.address(self.nodes[0])
+        moving = cython.declare(cython.int[128])
         for k in range(count):
-            places[k] = 0
-        moving: cython.int = nodes[0].test != LEAF
-        while moving:
-            moving = 0
-            for k in range(count):
+            places[k], moving[k] = 0, k
+        left: cython.Py_ssize_t = count if nodes[0].test != LEAF else 0
+        while left:
+            kept: cython.Py_ssize_t = 0
+            for i in range(left):
+                k = moving[i]
                 node = nodes + places[k]
                 value = self.x[node.attribute, first + k]
                 goes: cython.int = ((node.test == THRESHOLD) | (node.test >= MISSING_BELOW)) & (value == value)
                 places[k] += (node.child + (value > node.threshold) - places[k]) & -goes  # no branch to mispredict
-                moving |= goes
+                moving[kept] = k
+                kept += goes
+            left = kept
 
     def favourites(self, labels: cython.int[::1], shares: cython.double[::1]) -> None:
         """Each node's likeliest label, the first on a tie, and its share."""
