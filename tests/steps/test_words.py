@@ -94,6 +94,11 @@ def test_a_test_file_of_the_training_texts_in_another_order_is_noticed():
     assert "optimistic" in [each.code for each in found.warnings]
 
 
+def test_wekas_filter_is_pointed_here():
+    with pytest.raises(workbench.UsageError, match="words"):
+        Step.parse("weka.filters.unsupervised.attribute.StringToWordVector")
+
+
 def test_convert_writes_sparse_rows():
     convert(reviews(0), "out.arff", steps=["words"])
     data = workbench.read("out.arff")

@@ -117,7 +117,8 @@ class SparseColumns(NDArrayOperatorsMixin):
         return SparseColumns(starts_of(is_kept)[self.starts], self.rows[is_kept], self.numbers[is_kept], self.length)
 
     def without_zeros(self) -> "SparseColumns":
-        return self if self.numbers.all() else self.where(self.numbers != 0)
+        is_filled = self.numbers != 0
+        return self if is_filled.all() else self.where(is_filled)
 
     def with_numbers(self, numbers: Floats) -> "SparseColumns":
         return replace(self, numbers=numbers).without_zeros()

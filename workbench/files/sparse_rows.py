@@ -28,7 +28,7 @@ class SparseTable(Table):
         super().scan(as_text, repair)
         for block in self.blocks:  # a text's cell becomes its place among all the texts, from 1
             columns, _, numbers = self._pairs[block]
-            is_text = as_text[columns]
+            is_text = np.flatnonzero(as_text.take(columns))
             numbers[is_text] = block.places[numbers[is_text].astype(np.intp)] + 1
         pairs = [self._pairs[block] for block in self.blocks]
         columns, rows, numbers = (np.concatenate(each) for each in zip(*pairs, strict=True))
@@ -60,7 +60,7 @@ class SparseTable(Table):
             if column in self._omissions and (fill := meant.pop(self._omissions[column][1])) != 0:
                 fills[column] = fill
             table[self._starts[column] : self._starts[column + 1]] = meant
-        numbers, is_text = self.cells.numbers.copy(), self.cells.each_cell(self.as_text)
+        numbers, is_text = self.cells.numbers.copy(), np.flatnonzero(self.cells.each_cell(self.as_text))
         numbers[is_text] = table[numbers[is_text].astype(np.intp) - 1]
         values = self.cells.with_numbers(numbers)
         filled = ((column, np.where(self.cells[column], values[column], fill)) for column, fill in fills.items())

@@ -34,28 +34,35 @@ def pick(table, columns: cython.const[cython.int][::1], wanted: cython.const[cyt
     first: cython.int[::1] = np.full(table.length, -1, np.int32)
     following: cython.int[::1] = np.empty(wanted.shape[0], np.int32)
     times: cython.int[::1] = np.zeros(table.length, np.int32)
-    new_starts: cython.longlong[::1] = np.zeros(columns.shape[0] + 1, np.int64)
+    repeats: cython.bint = False
     size: cython.Py_ssize_t = 0
     with cython.nogil:
         for place in range(wanted.shape[0] - 1, -1, -1):
             following[place], first[wanted[place]] = first[wanted[place]], place
+            repeats |= following[place] >= 0
             times[wanted[place]] += 1
         for j in range(columns.shape[0]):
+            if not repeats:  # then this is enough, and quicker than counting
+                size += starts[columns[j] + 1] - starts[columns[j]]
+                continue
             for cell in range(starts[columns[j]], starts[columns[j] + 1]):
                 size += times[rows[cell]]
-            new_starts[j + 1] = size
-    new_rows: cython.int[::1] = np.empty(size, np.int32)
-    new_numbers: cython.double[::1] = np.empty(size)
+    new_starts: cython.longlong[::1] = np.zeros(columns.shape[0] + 1, np.int64)
+    new_rows: cython.int[::1] = np.empty(size + 1, np.int32)  # a cell is written before it is known to be wanted
+    new_numbers: cython.double[::1] = np.empty(size + 1)
     with cython.nogil:
         size = 0
         for j in range(columns.shape[0]):
             for cell in range(starts[columns[j]], starts[columns[j] + 1]):
                 place = first[rows[cell]]
-                while place >= 0:
+                new_rows[size], new_numbers[size] = place, numbers[cell]
+                size += place >= 0
+                while repeats and place >= 0 and following[place] >= 0:
+                    place = following[place]
                     new_rows[size], new_numbers[size] = place, numbers[cell]
                     size += 1
-                    place = following[place]
-    return new_starts.base, new_rows.base, new_numbers.base
+            new_starts[j + 1] = size
+    return new_starts.base, new_rows.base[:size], new_numbers.base[:size]
 
 
 def sort_cells(starts: cython.const[cython.longlong][::1], rows: cython.int[::1], numbers: cython.double[::1]) -> None:

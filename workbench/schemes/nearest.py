@@ -29,6 +29,7 @@ _STANDS_IN_FOR = {
     "infogain": "SignificanceAttributeEval FilteredAttributeEval",
     "rfe:classifier=svm": "SVMAttributeEval",
     "fcbf": "FCBFSearch SymmetricalUncertAttributeSetEval",
+    "words": "StringToWordVector",
     "pca": "LatentSemanticAnalysis",
     "bestfirst": "LinearForwardSelection SubsetSizeForwardSelection RaceSearch TabuSearch",
     "genetic": "PSOSearch EvolutionarySearch ScatterSearchV1 RandomSearch MultiObjectiveEvolutionarySearch",

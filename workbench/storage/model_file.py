@@ -53,7 +53,10 @@ def write_model(root: Stored, path: PathLike) -> None:
             return value
         if not is_dataclass(value) or not (tag := tag_of(value)):
             raise UsageError(f"{type(value).__name__} cannot be saved: a model file holds only wb's own models.")
-        return {"type": tag} | {each.name: encoded(getattr(value, each.name)) for each in fields(value)}
+        written = fields(value)
+        if tag in ("attribute", "spelling"):  # there can be very many, so their defaults go without saying
+            written = tuple(each for each in written if getattr(value, each.name) != each.default)
+        return {"type": tag} | {each.name: encoded(getattr(value, each.name)) for each in written}
 
     description = {"format": FORMAT, "written_by": f"wb {__version__}", "model": encoded(root)}
     with whole_file(path) as stream, zipfile.ZipFile(stream, "w") as archive:

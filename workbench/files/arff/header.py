@@ -14,6 +14,7 @@ from workbench.runtime.errors import did_you_mean
 
 MEKA_OPTION = re.compile(r"^([^:]*:(?: *-[\w-]+ [^\s]+)*?) *-C (-?\d{1,9})\b")
 _PLAIN_NUMERIC = re.compile(r"@attribute[ \t]+([\w.-]+)[ \t]+(?:numeric|real|integer) *", re.IGNORECASE).fullmatch
+_DATA = rb"[^\S\n]*(?i:@data)\b.*\n"
 _TYPES = ("numeric", "real", "integer", "string", "date")
 
 
@@ -31,7 +32,8 @@ class Header:
 
 
 def read_header(source: Source, spelling: Spelling) -> Header:
-    data = re.search(rb"(?im)^[^\S\n]*@data\b.*\n", source.text)
+    # A pattern that starts with a plain byte is searched for much more quickly.
+    data = re.match(_DATA, source.text) or re.search(b"\n" + _DATA, source.text)
     lines = source.text[: data.end() if data else None].decode().split("\n")[:-1]
     relation, comments = None, []
     attributes: dict[str, Attribute] = {}
