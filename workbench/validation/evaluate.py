@@ -47,17 +47,19 @@ def evaluate(
         title = f"{label} (repeat {number + 1} of {len(repeats)})" if label and len(repeats) > 1 else label
         splits = repeat.splits(data)
         results = parallel_map(test_on, splits, title)
-        if fair_areas and (folds := _one_sided(splits, data)):
+        if fair_areas and (folds := _single_class_folds(splits, data)):
             again = parallel_map(test_on, rebalanced(folds, data), title)
-            results = [
-                [replace(first, ranked=second.predicted) for first, second in zip(*pair, strict=True)]
-                for pair in zip(results, again, strict=True)
-            ]
+            results = [_ranked_by(second, first) for first, second in zip(results, again, strict=True)]
         by_fold += [[each.in_repeat(number) for each in result] for result in results]
     return [Evaluation.pooled(parts).with_labels(splitter.target_of(data)) for parts in zip(*by_fold, strict=True)]
 
 
-def _one_sided(splits: Sequence[Split], data: Examples) -> list[Fold]:
+def _ranked_by(rerun: list[Evaluation], results: list[Evaluation]) -> list[Evaluation]:
+    """One fold's results, with the areas taken from a second run."""
+    return [replace(each, ranked=other.predicted) for each, other in zip(results, rerun, strict=True)]
+
+
+def _single_class_folds(splits: Sequence[Split], data: Examples) -> list[Fold]:
     """The folds, if they are single rows or groups, mostly of one class each.
 
     Holding out such a fold makes its class rarer in training, and so less probable: pooled, ZeroR then ranks every

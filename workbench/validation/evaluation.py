@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude, ratio
+from workbench.data.arrays import Floats, Ints, Mask, ints, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.numerics.decision import MOST_PROBABLE, DecisionRule
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.memory import require_memory
-from workbench.runtime.threads import blocks, parallel_map
+from workbench.validation import curves, residuals
 
 FEWEST_IN_FOLD = 3
 """In folds with fewer rows than this, a fold's own score says next to nothing."""
 
 _LEAST_PROBABILITY = 1e-15  # so that one confident mistake does not make the log loss infinite
+_BYTES_OF_CELL = 100  # of a confusion matrix, by the time that it is in a report
 _BY_ROW = ("rows", "units", "actual", "weights", "predicted")
 
 
@@ -45,6 +46,8 @@ class Prediction:
 
 @dataclass(frozen=True, eq=False)
 class FoldRecord:
+    """One fold's numbers of rows, and the rest of its `Prediction`."""
+
     tested: int
     trained: int
     prior: Floats
@@ -83,18 +86,16 @@ class Evaluation:
 
     @staticmethod
     def of_each(predictions: Sequence[Prediction], train: Examples, test: Examples) -> list["Evaluation"]:
-        sizes = (len(test), len(train), prior(train))
-        truth = (test.rows, test.rows if test.groups is None else test.groups, test.y, test.weights)
-        return [
-            Evaluation(
-                test.target,
-                (FoldRecord(*sizes, each.selected, each.candidates, each.chosen),),
-                *truth,
-                each.outputs,
-                times=test.times,
-            ).under(each.rule)
-            for each in predictions
-        ]
+        """One fold's evaluation of each scheme."""
+        base, units = prior(train), test.rows if test.groups is None else test.groups
+        evaluations = []
+        for each in predictions:
+            fold = FoldRecord(len(test), len(train), base, each.selected, each.candidates, each.chosen)
+            found = Evaluation(
+                test.target, (fold,), test.rows, units, test.y, test.weights, each.outputs, times=test.times
+            )
+            evaluations.append(found.under(each.rule))
+        return evaluations
 
     @staticmethod
     def pooled(parts: Sequence["Evaluation"]) -> "Evaluation":
@@ -109,7 +110,7 @@ class Evaluation:
         return Evaluation(parts[0].target, folds, **arrays, costs=parts[0].costs)
 
     def under(self, rule: DecisionRule) -> "Evaluation":
-        """From one whose `predicted` are a model's outputs."""
+        """With the classes decided by this rule. `predicted` must still be the model's own outputs."""
         if rule.is_plain:
             return self
         outputs = self.predicted
@@ -119,7 +120,7 @@ class Evaluation:
         return replace(self, folds=tuple(replace(fold, repeat=repeat) for fold in self.folds)) if repeat else self
 
     def with_labels(self, target: Attribute) -> "Evaluation":
-        """For a class with more labels after the known ones, which were given no chance."""
+        """For a test set whose class has further labels, unseen in training. Their probability is 0."""
         extra = (0, len(target.labels) - len(self.target.labels))
         if not any(extra):
             return self
@@ -136,7 +137,8 @@ class Evaluation:
         return parts
 
     def take(self, kept: Mask) -> "Evaluation":
-        sizes = np.add.reduceat(kept, np.cumsum([0, *(fold.tested for fold in self.folds[:-1])]), dtype=np.intp)
+        starts = np.cumsum([0, *(fold.tested for fold in self.folds[:-1])])
+        sizes = np.add.reduceat(kept, starts, dtype=np.intp)
         folds = tuple(replace(fold, tested=size) for fold, size in zip(self.folds, sizes.tolist(), strict=True))
         ranked = None if self.ranked is None else self.ranked[kept]
         return replace(self._part(folds, kept), ranked=ranked)
@@ -174,20 +176,24 @@ class Evaluation:
     def confusion(self) -> Floats:
         """`[actual, predicted]`."""
         size = len(self.target.labels)
-        require_memory(100 * size**2, f"A confusion matrix of {size:,} classes", f"Is {argument('target')} right?")
+        advice = f"Is {argument('target')} right?"
+        require_memory(_BYTES_OF_CELL * size**2, f"A confusion matrix of {size:,} classes", advice)
         cells = self.classes * np.intp(size) + self.decisions
         return np.bincount(cells, self.weights, size**2).astype(float).reshape(size, size)
 
     @cached
     def support(self) -> Floats:
+        """By class, the weight of its rows: true positives and false negatives."""
         return self._by_class(self.classes, self.weights)
 
     @cached
     def hits(self) -> Floats:
+        """By class, the weight of its true positives."""
         return self._by_class(self.classes, self.weights * (self.classes == self.decisions))
 
     @cached
     def claims(self) -> Floats:
+        """By class, the weight of the rows predicted to be of it: true and false positives."""
         return self._by_class(self.decisions, self.weights)
 
     @property
@@ -225,8 +231,7 @@ class Evaluation:
 
     @property
     def auc_influences(self) -> Floats:
-        """How much each row moves the AUC, from its placement among the other classes' rows (DeLong et al. 1988)."""
-        return self._areas[2]
+        return self._areas.influences
 
     @property
     def precision(self) -> Floats:
@@ -249,46 +254,36 @@ class Evaluation:
 
     @property
     def roc_area(self) -> Floats:
-        return self._areas[0]
+        return self._areas.roc
 
     @property
     def prc_area(self) -> Floats:
-        return self._areas[1]
-
-    @cached
-    def surprises(self) -> Floats:
-        """For each row, minus the natural logarithm of the probability that its class was given."""
-        return -np.log(np.maximum(self.predicted[np.arange(len(self.actual)), self.classes], _LEAST_PROBABILITY))
+        return self._areas.prc
 
     @property
     def log_loss(self) -> float:
-        return float(self.surprises @ self.weights / self.total)
+        of_own_class = self.predicted[np.arange(len(self.actual)), self.classes]
+        return float(-np.log(np.maximum(of_own_class, _LEAST_PROBABILITY)) @ self.weights / self.total)
 
     @property
     def mae(self) -> float:
-        return self._errors[0]
+        return self._errors.mae
 
     @property
     def rmse(self) -> float:
-        return self._errors[1]
+        return self._errors.rmse
 
     @property
     def relative_absolute_error(self) -> float:
-        return float(ratio(self.mae, self._prior_errors[0]))
+        return float(ratio(self.mae, self._prior_errors.mae))
 
     @property
     def root_relative_squared_error(self) -> float:
-        return float(ratio(self.rmse, self._prior_errors[1]))
+        return float(ratio(self.rmse, self._prior_errors.rmse))
 
     @property
     def correlation(self) -> float:
-        pair = np.stack([self.actual, self.predicted[:, 0]])
-        if (pair.min(axis=1) == pair.max(axis=1)).any():
-            return 0.0
-        pair /= magnitude(pair)[:, None]
-        pair -= (pair @ self.weights / self.total)[:, None]
-        moments = pair * (self.weights / self.total) @ pair.T
-        return float(np.clip(ratio(moments[0, 1], np.sqrt(moments[0, 0] * moments[1, 1]), 0), -1, 1))
+        return residuals.correlation(self.predicted[:, 0], self.actual, self.weights)
 
     def weighted(self, per_class: Floats) -> float:
         """The average by class weight, over the classes that occur."""
@@ -297,60 +292,27 @@ class Evaluation:
 
     def curve(self, label: int) -> tuple[Floats, Floats]:
         """The weight of true and of false positives as the threshold falls through each distinct probability."""
-        return self._curve(label)[:2]
-
-    def _curve(self, label: int) -> tuple[Floats, Floats, Ints]:
-        """Last, the threshold at which each row turns positive."""
-        scores = np.ascontiguousarray(self.ranking_scores[:, label])
-        order = np.argsort(scores)[::-1]
-        falls = np.append(np.diff(scores[order]) != 0, True)
-        thresholds = np.empty(len(order), np.int32)
-        thresholds[order] = np.cumsum(falls) - falls
-        weights, is_positive = self.weights[order], self.classes[order] == label
-        return np.cumsum(weights * is_positive)[falls], np.cumsum(weights * ~is_positive)[falls], thresholds
+        true, false, _ = curves.curve(self.ranking_scores[:, label], self.classes == label, self.weights)
+        return true, false
 
     @cached
-    def _areas(self) -> tuple[Floats, Floats, Floats]:
-        """Each class's ROC and PRC areas, and each row's influence on the AUC."""
-        roc, prc = np.full((2, len(self.support)), np.nan)
-
-        def measure(labels: slice) -> Floats:
-            influences = np.zeros(len(self.actual))
-            for label in labels.start + np.flatnonzero(self.support[labels]):
-                true, false, thresholds = self._curve(label)
-                gained = np.diff(true, prepend=0) / true[-1]
-                prc[label] = gained @ (true / (true + false))
-                if false[-1] > 0:
-                    beaten = false[-1] - false + np.diff(false, prepend=0) / 2
-                    roc[label] = area = gained @ beaten / false[-1]
-                    as_positive = beaten / false[-1] - area
-                    as_negative = (true / true[-1] - gained / 2 - area) * (true[-1] / false[-1])
-                    influences += np.where(self.classes == label, as_positive[thresholds], as_negative[thresholds])
-            return influences
-
-        by_block = parallel_map(measure, blocks(len(roc), len(self.actual), least=2e4))
-        return roc, prc, sum(by_block) * self.weights / self.total
+    def _areas(self) -> curves.Areas:
+        return curves.areas(self.ranking_scores, self.classes, self.weights, self.support > 0)
 
     @cached
-    def _errors(self) -> tuple[float, float]:
+    def _errors(self) -> residuals.MeanErrors:
         return self._mean_errors(self.predicted)
 
     @cached
-    def _prior_errors(self) -> tuple[float, float]:
+    def _prior_errors(self) -> residuals.MeanErrors:
         priors, sizes = [fold.prior for fold in self.folds], [fold.tested for fold in self.folds]
         return self._mean_errors(np.repeat(priors, sizes, axis=0))
 
-    def _mean_errors(self, predicted: Floats) -> tuple[float, float]:
-        """MAE and RMSE. For a nominal class, of the probabilities against 0 and 1, averaged over its labels."""
-        share = self.weights / self.total
+    def _mean_errors(self, predicted: Floats) -> residuals.MeanErrors:
+        shares = self.weights / self.total
         if self.target.has_labels:
-            given = predicted[np.arange(len(share)), self.classes]
-            squares = np.maximum(np.einsum("rc,rc->r", predicted, predicted) - given**2, 0) + (1 - given) ** 2
-            labels = predicted.shape[1]
-            return float(2 * (1 - given) @ share / labels), float(np.sqrt(squares @ share / labels))
-        misses = np.abs(predicted[:, 0] / 2 - self.actual / 2)
-        unit = float(magnitude(misses))
-        return 2 * float(misses @ share), 2 * unit * float(np.sqrt((misses / unit) ** 2 @ share))
+            return residuals.errors_of_probabilities(predicted, self.classes, shares)
+        return residuals.errors_of_numbers(predicted[:, 0], self.actual, shares)
 
     def _by_class(self, classes: Ints, weights: Floats) -> Floats:
         return np.bincount(classes, weights, len(self.target.labels)).astype(float)

@@ -1,6 +1,7 @@
 """Which rows train and which test. For the same seed these are WEKA's folds, in WEKA's order."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,8 @@ def shuffled(data: Examples, count: int, seed: int) -> Iterator[list[Fold]]:
     data.source.sort_early()
     while True:
         if count < 2:  # nothing can be held out: an inner search must still come to some answer
-            yield [Fold(*[ints(np.flatnonzero(usable))] * 2)]
+            everything = ints(np.flatnonzero(usable))
+            yield [Fold(everything, everything)]
             continue
         tests = _deal(data, count, random) if data.groups is None else _deal_groups(data, data.groups, count, random)
         folds = []
@@ -61,9 +63,8 @@ def percentage_split(data: Examples, percent: float, seed: int) -> Fold:
     usable = data.is_usable
     train, test = (rows[usable[rows]] for rows in (order[:size], order[size:]))
     if not len(train) or not len(test):
-        raise DataError(
-            f"A split at {percent:g}% leaves no rows to {'test' if len(train) else 'train'} on. Choose another."
-        )
+        purpose = "test" if len(train) else "train"
+        raise DataError(f"A split at {percent:g}% leaves no rows to {purpose} on. Choose another.")
     return Fold(train, test)
 
 
@@ -76,28 +77,36 @@ def forward(data: Examples, shares: Sequence[float]) -> list[Fold]:
     rows = ints(np.flatnonzero(data.is_usable & ~np.isnan(data.times)))
     if not len(rows):
         return []
-    times = starts = data.times[rows]
-    teams = None
+    times = data.times[rows]
+    tested_at, panels = times, None
     if data.groups is not None:
         group_of = ints(np.unique(data.groups[rows], return_inverse=True)[1])
-        starts = _earliest(times, group_of)  # a group is tested whole, in the stretch where it starts
-        if np.median(starts) < np.quantile(times, 0.25):
-            # The groups run side by side, so each stretch tests some of them on the past of the others.
-            starts, teams = times, group_of % max(2, min(len(shares), group_of.max() + 1))
-    order = np.sort(starts)
-    cuts = np.unique(order[[min(int(share * len(rows) + 0.5), len(rows) - 1) for share in shares]])
-    if cuts[0] == order[0]:
-        cuts = np.union1d(cuts[1:], order[order > order[0]][:1])
+        first_seen = _earliest(times, group_of)
+        if np.median(first_seen) < np.quantile(times, 0.25):
+            # The groups run side by side, so each stretch tests one panel of them on the past of the others.
+            panels = group_of % max(2, min(len(shares), group_of.max() + 1))
+        else:
+            tested_at = first_seen  # a group is tested whole, in the stretch where it starts
+    cuts = _cuts_in_time(tested_at, shares)
     data.source.sort_early()
     folds = []
-    for number, (start, stop) in enumerate(zip(cuts, [*cuts[1:], np.inf], strict=False)):
-        train, test = times < start, (start <= starts) & (starts < stop)
-        if teams is not None:
-            is_tested = teams == number % (teams.max() + 1)
+    for number, (start, stop) in enumerate(pairwise([*cuts, np.inf])):
+        train, test = times < start, (start <= tested_at) & (tested_at < stop)
+        if panels is not None:
+            is_tested = panels == number % (panels.max() + 1)
             train, test = train & ~is_tested, test & is_tested
         if train.any() and test.any():
             folds.append(Fold(rows[train], rows[test]))
     return folds
+
+
+def _cuts_in_time(times: Floats, shares: Sequence[float]) -> Floats:
+    """The distinct moments at which these shares of the rows have passed."""
+    ordered = np.sort(times)
+    cuts = np.unique(ordered[[min(int(share * len(times) + 0.5), len(times) - 1) for share in shares]])
+    if cuts[0] == ordered[0]:  # nothing comes before the first moment, so that cut moves to the second
+        return np.union1d(cuts[1:], ordered[ordered > ordered[0]][:1])
+    return cuts
 
 
 def rebalanced(folds: Sequence[Fold], data: Examples) -> list[Fold]:
@@ -134,8 +143,7 @@ def _deal_groups(data: Examples, groups: Ints, count: int, random: JavaRandom) -
     classes = np.zeros(len(rows), np.intp) if data.is_regression else data.y[rows].astype(np.intp)
     by_group, starts = ints(classes[np.argsort(group_of, kind="stable")]), ints(np.append(0, np.cumsum(sizes)))
     rarity = 1 / np.maximum(np.bincount(classes), 1) ** 2
-    shuffled = random.permutation(len(sizes))
-    fold_of = deal_groups(shuffled[np.argsort(-sizes[shuffled], kind="stable")], starts, by_group, rarity, count)[
-        group_of
-    ]
+    at_random = random.permutation(len(sizes))
+    largest_first = at_random[np.argsort(-sizes[at_random], kind="stable")]
+    fold_of = deal_groups(largest_first, starts, by_group, rarity, count)[group_of]
     return [rows[fold_of == fold] for fold in range(count)]

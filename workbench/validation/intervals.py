@@ -15,10 +15,11 @@ from workbench.validation.metrics import Metric
 
 # The folds train on each other's test rows, so their errors are correlated (Bates, Hastie and Tibshirani 2024), and
 # the final model is none of theirs. This factor on the variance brings the coverage back in simulations.
-_CROSS_VALIDATION = 1.8
+_VARIANCE_INFLATION = 1.8
 _STRETCHES = 10
 _JACKKNIFE_BLOCKS = 30
 _BAND_DRAWS = 100
+_LARGEST_EXPONENT = 50  # keeps the upper end of a loss finite
 _SIGNED = ("kappa", "mcc", "correlation")
 
 
@@ -39,14 +40,14 @@ def interval(found: Evaluation, metric: Metric) -> Interval:
     influences = _influences(found, metric)
     if not math.isfinite(score) or len(influences) < 2 or not np.isfinite(influences).all():
         return Interval(math.nan, math.nan)
-    error, reach = _standard_error(influences), _reach(found, len(influences))
-    if metric.sign < 0:  # a loss is skewed, and never below 0
-        stretch = math.exp(min(reach * error / score, 50)) if score > 0 else 1
-        return Interval(score / stretch, score * stretch)
-    if metric.name in _SIGNED:
-        low, high = _wilson((score + 1) / 2, error / 2, reach, _units_of(found).max() + 1)
+    error, critical = _standard_error(influences), _critical_value(found, len(influences))
+    if metric.sign < 0:  # a loss is skewed and never below 0, so the interval is that of its logarithm
+        factor = math.exp(min(critical * error / score, _LARGEST_EXPONENT)) if score > 0 else 1
+        return Interval(score / factor, score * factor)
+    if metric.name in _SIGNED:  # from -1 to 1, so it is mapped to a share and back
+        low, high = _wilson((score + 1) / 2, error / 2, critical, _units_of(found).max() + 1)
         return Interval(2 * low - 1, 2 * high - 1)
-    return _wilson(score, error, reach, _independent_rows(found, metric))
+    return _wilson(score, error, critical, _independent_rows(found, metric))
 
 
 def gain_interval(ours: Evaluation, theirs: Evaluation, metric: Metric) -> Interval:
@@ -55,7 +56,7 @@ def gain_interval(ours: Evaluation, theirs: Evaluation, metric: Metric) -> Inter
     influences = _influences(_first_repeat(ours), metric) - _influences(_first_repeat(theirs), metric)
     if len(influences) < 2:
         return Interval(math.nan, math.nan)
-    margin = _reach(ours, len(influences)) * _standard_error(influences)
+    margin = _critical_value(ours, len(influences)) * _standard_error(influences)
     return Interval(gain - margin, gain + margin)
 
 
@@ -78,8 +79,8 @@ def roc_band(found: Evaluation, label: int) -> tuple[Floats, Floats, Floats]:
             draws.append(_heights(true, false, rates))
     if count < 2 or len(draws) < 2:
         return rates, np.zeros(len(rates)), np.ones(len(rates))
-    reach, trials = _reach(first, count), int(is_positive.sum())
-    ends = [_wilson(*each, reach, trials) for each in zip(heights, np.std(draws, axis=0, ddof=1), strict=True)]
+    critical, trials = _critical_value(first, count), int(is_positive.sum())
+    ends = [_wilson(*each, critical, trials) for each in zip(heights, np.std(draws, axis=0, ddof=1), strict=True)]
     low, high = np.array(ends).T
     # The true curve never falls, so neither need its bounds.
     return rates, np.minimum.accumulate(low[::-1])[::-1], np.maximum.accumulate(high)
@@ -103,10 +104,11 @@ def _influences(found: Evaluation, metric: Metric) -> Floats:
     if by_row is not None:
         return np.bincount(units, by_row).astype(float)
     blocks = units % _JACKKNIFE_BLOCKS
-    if not (others := int(blocks.max())):
+    count = int(blocks.max()) + 1
+    if count == 1:
         return np.zeros(1)
-    scores = np.array([metric.of(found.take(blocks != block)) for block in range(others + 1)])
-    return np.asarray((scores.mean() - scores) * others / (others + 1))
+    scores = np.array([metric.of(found.take(blocks != block)) for block in range(count)])
+    return np.asarray((scores.mean() - scores) * (count - 1) / count)
 
 
 def _row_influences(found: Evaluation, metric: Metric) -> Floats | None:
@@ -130,7 +132,8 @@ def _units_of(found: Evaluation) -> Ints:
     units = found.units
     if found.times is not None:
         units = ints(np.searchsorted(np.quantile(found.times, np.arange(1, _STRETCHES) / _STRETCHES), found.times))
-    return ints(np.cumsum(np.bincount(units) > 0)[units] - 1)
+    numbers = np.cumsum(np.bincount(units) > 0) - 1  # as np.unique would give, without sorting
+    return ints(numbers[units])
 
 
 def _standard_error(influences: Floats) -> float:
@@ -138,9 +141,9 @@ def _standard_error(influences: Floats) -> float:
     return unit * math.sqrt(((influences / unit) ** 2).sum() * count / (count - 1))
 
 
-def _reach(found: Evaluation, units: int) -> float:
-    """How many standard errors the interval reaches."""
-    return student_quantile(units - 1) * math.sqrt(_CROSS_VALIDATION if len(found.folds) > 1 else 1)
+def _critical_value(found: Evaluation, units: int) -> float:
+    """How many standard errors the interval reaches to each side."""
+    return student_quantile(units - 1) * math.sqrt(_VARIANCE_INFLATION if len(found.folds) > 1 else 1)
 
 
 def _independent_rows(found: Evaluation, metric: Metric) -> float:
@@ -152,14 +155,14 @@ def _independent_rows(found: Evaluation, metric: Metric) -> float:
     return rows if metric.label is None else rows * float(shares[found.target.labels.index(metric.label)])
 
 
-def _wilson(share: float, error: float, reach: float, most_trials: float) -> Interval:
+def _wilson(share: float, error: float, critical: float, most_trials: float) -> Interval:
     """Wilson's (1927) interval, for the number of trials that would give this standard error.
 
     The limit on the trials keeps the interval from closing where no row went wrong.
     """
     variance = share * (1 - share)
     trials = min(variance / error**2, most_trials) if variance > 1e-12 and error > 1e-12 else most_trials
-    pull = reach**2 / max(trials, 1e-9)
+    pull = critical**2 / max(trials, 1e-9)
     centre, margin = share + pull / 2, math.sqrt(max(variance, 0) * pull + pull**2 / 4)
     return Interval(max((centre - margin) / (1 + pull), 0), min((centre + margin) / (1 + pull), 1))
 

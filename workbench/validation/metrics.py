@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.data.dataset import Attribute
-from workbench.runtime.errors import UsageError, did_you_mean
+from workbench.runtime.errors import UsageError, did_you_mean, quoted
 from workbench.validation.evaluation import Evaluation
 
 RELATIVE_ERRORS = ("relative_absolute_error", "root_relative_squared_error")
@@ -31,7 +31,7 @@ class Metric:
             raise UsageError(f"The metric {text!r} does not suit the class {target.name!r}. {_choices(target)}")
         if metric.label is not None and metric.label not in target.labels:
             hint = did_you_mean(metric.label, target.labels)
-            raise UsageError(f"{metric.label!r} is not a value of the class {target.name!r}.{hint}")
+            raise UsageError(f"{quoted(metric.label)} is not a value of the class {target.name!r}.{hint}")
         return metric
 
     @staticmethod
