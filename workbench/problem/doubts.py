@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.data.examples import Examples
-from workbench.problem.guards.identifiers import NEARLY_ALL
+from workbench.problem.guards.identifiers import are_nearly_all_distinct
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted
 from workbench.runtime.notices import Note, Notice
@@ -21,10 +21,6 @@ def doubts(examples: Examples) -> Iterator[Notice]:
         yield Notice("no-predictors", "No column is left to learn from, so every classifier is as ZeroR.")
     if len(y) and y.min() == y.max():
         yield Notice("one-class", f"The class {name!r} has only one value, so there is nothing to learn.")
-    elif (
-        not examples.is_regression
-        and len(y) >= 5
-        and np.count_nonzero(np.bincount(y.astype(int))) >= NEARLY_ALL * len(y)
-    ):
+    elif not examples.is_regression and are_nearly_all_distinct(y):
         message = f"Nearly every row has its own value of the class {name!r}. Is {argument('target')} right?"
         yield Notice("class-identifier", message)

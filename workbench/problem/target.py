@@ -14,6 +14,8 @@ from workbench.runtime.errors import counted, some_of
 from workbench.runtime.notices import Note, Notice
 
 _MOST_CODED_CLASSES = 20
+_MOST_POSSIBLE_CODES = 1000  # more whole numbers than this are regression beyond doubt
+_ROWS_JUDGED = 2000
 _CLASS_NAME = re.compile(r"(?i)class|target|label|outcome|response|result|status|diagnosis|^y$")
 _GENE_HEADING = re.compile(r"(?i)^(#?otu|id_ref|ensembl|hugo|gene|probe|transcript|protein|feature)s?([\W_]|id|$)")
 
@@ -58,7 +60,7 @@ def read_target(data: Dataset, column: int | None, type_is_given: bool) -> Targe
         advice = f"For regression, pass {argument('types', {name: 'numeric'})}."
         note = Note("nominal-class", f"The class {name!r} has {values}, so it is treated as nominal. {advice}")
         return Target(*as_nominal(attribute, y), (note,))
-    if are_whole and 0 < len(distinct) <= min(1000, len(known) / 3):
+    if are_whole and 0 < len(distinct) <= min(_MOST_POSSIBLE_CODES, len(known) / 3):
         message = (
             f"The class {name!r} has {counted(len(distinct), 'whole number')}, so this is regression. "
             f"If they are codes, pass {argument('types', {name: 'nominal'})}."
@@ -77,11 +79,11 @@ def objection_to_default(data: Dataset, column: int) -> str | None:
     """For a class that nobody named: why it cannot be one, and the columns that could."""
     if data.target or not (fault := _why_no_class(data, column)):
         return None
-    likely = [
-        data.attributes[each].name
-        for each in reversed(near_ends(ints(range(len(data.attributes)))).tolist())
-        if len(np.unique(data.values[each, :2000])) <= _MOST_CODED_CLASSES + 1 and not _why_no_class(data, each)
-    ]
+    likely = []
+    for each in reversed(near_ends(ints(range(len(data.attributes)))).tolist()):
+        distinct = len(np.unique(data.values[each, :_ROWS_JUDGED]))  # missing counts as one more
+        if distinct <= _MOST_CODED_CLASSES + 1 and not _why_no_class(data, each):
+            likely.append(data.attributes[each].name)
     likely.sort(key=lambda name: not _CLASS_NAME.search(name))
     advice = f": likely ones are {some_of(map(repr, likely), 5)}" if likely else ""
     return (
@@ -115,4 +117,4 @@ def _has_genes_in_rows(data: Dataset) -> bool:
     if len(data) < 500:
         return False
     with np.errstate(all="ignore"):
-        return bool(np.median(np.corrcoef(np.nan_to_num(numbers[:, :2000]))) > 0.8)
+        return bool(np.median(np.corrcoef(np.nan_to_num(numbers[:, :_ROWS_JUDGED]))) > 0.8)

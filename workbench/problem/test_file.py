@@ -10,20 +10,20 @@ import numpy as np
 from workbench.data.arrays import Mask, ints
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
-from workbench.data.texts import quoted
 from workbench.files.align import convert
 from workbench.files.second_file import examples_like, open_like
 from workbench.files.tables import Data
 from workbench.numerics.hashing import Hashes, cell_hashes, number_hashes, row_hashes, scrambled
 from workbench.problem.guards.columns import groups_of
 from workbench.problem.problem import Problem
-from workbench.problem.weights import in_rows, row_weights
-from workbench.runtime.errors import DataError, counted, some_of
+from workbench.problem.weights import row_weights, scaled_to_rows
+from workbench.runtime.errors import DataError, counted, quoted, some_of
 from workbench.runtime.notices import Note, Notice
 from workbench.runtime.threads import blocks
 from workbench.validation.splitters import TestSet
 
 _MOST_CHECKSUMS = 100
+_MOST_EARLY = 0.05  # the share of test rows that may come before the last training row
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +46,8 @@ class TestFile:
         if (subjects := problem.subjects) and subjects.name in table.names:  # for the intervals
             column = table.names.index(subjects.name)
             rows = replace(rows, groups=groups_of(subjects.codes(table.attributes[column], table.values[column])))
-        rows = replace(rows, weights=in_rows(rows.weights, table.name)[0])
-        is_known = rows.y < len(train.target.labels) if target.has_labels else True
-        if not (rows.is_usable & is_known).any():
-            advice = "To predict its rows, save a model and use predict."
-            if unseen := target.labels[len(train.target.labels) :]:
-                advice = (
-                    f"It has {some_of(map(quoted, unseen))}; training has {some_of(map(quoted, train.target.labels))}."
-                )
-            raise DataError(
-                f"No row of {table.name} has a value of the class {target.name!r} that training has. {advice}"
-            )
+        rows = replace(rows, weights=scaled_to_rows(rows.weights, table.name)[0])
+        _require_known_class(rows, train.target, table.name)
         if unlabelled := int(np.isnan(rows.y).sum()):
             notices.append(Note("unlabelled", f"Left out {counted(unlabelled, 'row')} of {table.name} with no class."))
         rows = replace(rows.usable(), target=train.target)
@@ -105,8 +96,21 @@ def _with_unseen_labels(target: Attribute, table: Dataset) -> tuple[Attribute, l
     column = table.names.index(target.name)
     if not (unseen := convert(table.attributes[column], table.values[column], target)[1]):
         return target, []
-    message = f"{table.name} has classes unseen in training, whose rows count as errors: {some_of(map(repr, unseen))}."
+    listed = some_of(map(quoted, unseen))
+    message = f"{table.name} has classes unseen in training, whose rows count as errors: {listed}."
     return replace(target, labels=(*target.labels, *unseen)), [Notice("unseen-class", message)]
+
+
+def _require_known_class(rows: Examples, trained: Attribute, name: str) -> None:
+    can_be_scored = rows.is_usable
+    if trained.has_labels:
+        can_be_scored &= rows.y < len(trained.labels)
+    if can_be_scored.any():
+        return
+    advice = "To predict its rows, save a model and use predict."
+    if unseen := rows.target.labels[len(trained.labels) :]:
+        advice = f"It has {some_of(map(quoted, unseen))}; training has {some_of(map(quoted, trained.labels))}."
+    raise DataError(f"No row of {name} has a value of the class {trained.name!r} that training has. {advice}")
 
 
 def _overlaps(problem: Problem, table: Dataset, test: Examples, present: Mask) -> Iterator[str]:
@@ -133,5 +137,5 @@ def _overlaps(problem: Problem, table: Dataset, test: Examples, present: Mask) -
     times, clock = problem.learnable.times, problem.folds_follow["time"]
     if times is not None and clock in table.names:
         earlier = int((table.values[table.names.index(clock)] < np.nanmax(times)).sum())
-        if earlier > 0.05 * len(table):
+        if earlier > _MOST_EARLY * len(table):
             yield f"{counted(earlier, 'row')} of {table.name} are earlier than the last training row, by {clock!r}"

@@ -18,12 +18,15 @@ def row_weights(data: Dataset, column: int | None, name: str) -> Floats:
     attribute, weights = data.attributes[column], data.values[column]
     if attribute.kind != "numeric":
         raise DataError(f"{attribute.name!r} cannot give row weights: it is {attribute.kind}, not numeric.")
-    for row in np.flatnonzero(~(np.isfinite(weights) & (weights >= 0))):
-        raise DataError(f"{name}, row {row + 1}: the weight in {attribute.name!r} must be a number from 0 up.")
+    is_valid = np.isfinite(weights) & (weights >= 0)
+    if not is_valid.all():
+        raise DataError(
+            f"{name}, row {is_valid.argmin() + 1}: the weight in {attribute.name!r} must be a number from 0 up."
+        )
     return np.asarray(data.weights * weights)
 
 
-def in_rows(weights: Floats, name: str) -> tuple[Floats, list[Notice]]:
+def scaled_to_rows(weights: Floats, name: str) -> tuple[Floats, list[Notice]]:
     """Weights that are shares of a whole would make every table look too small to learn from, so they are rescaled."""
     positive = weights[weights > 0]
     if positive.max(initial=0) > _HEAVIEST:

@@ -9,8 +9,9 @@ from workbench.problem.guards.finding import Finding
 from workbench.runtime.errors import counted
 from workbench.runtime.threads import blocks
 
-_HANDFUL, _LEAST_SHARE = 5, 0.01
-_COPIES_PER_NEAR_ROW = 3
+_HANDFUL, _LEAST_SHARE = 5, 0.01  # copies are passed over unless they are more than both
+_COPIES_PER_NEAR_ROW = 3  # with fewer copies to each row that differs in one column, rows repeat by nature
+_CELLS_AT_ONCE = 2**22
 
 
 def originals(data: Examples) -> Ints:
@@ -19,7 +20,8 @@ def originals(data: Examples) -> Ints:
     rows, hashes, start = first.copy(), number_hashes(data.y), 0
     # A few columns tell most rows apart, so each round takes more columns, and only the rows that are still alike.
     while len(rows) and start < data.width:
-        stop = data.width if data.is_sparse else min(start + max(3, min(2 * start, 2**22 // len(rows))), data.width)
+        more = max(3, min(2 * start, _CELLS_AT_ONCE // len(rows)))
+        stop = data.width if data.is_sparse else min(start + more, data.width)
         positions = ints(np.arange(start, stop))
         hashes = hashes + row_hashes(data.take(rows).keep(positions).stored(), positions)
         alike = _has_twin(hashes)

@@ -9,10 +9,13 @@ from workbench.problem.guards.columns import attribute_of, values_of, whole_numb
 from workbench.problem.guards.finding import Finding
 from workbench.runtime.errors import some_of
 
-NEARLY_ALL = 0.9
-_FEWEST_RARE_LABELS, _ROWS_OF_RARE_LABEL = 40, 5
-_LONG_NUMBER, _SERIAL_NUMBER = 1e4, 1e8
-_YEARS, _UNIX_SECONDS = (1500, 2200), (3e8, 3e9)
+_NEARLY_ALL = 0.9
+_FEWEST_RARE_LABELS = 40
+_ROWS_OF_RARE_LABEL = 5  # at most
+_LONG_NUMBER = 1e4  # from here on, numbers under a name that could be an identifier's are taken for one
+_SERIAL_NUMBER = 1e8  # and from here on, under any name
+_YEARS = (1500, 2200)
+_UNIX_SECONDS = (3e8, 3e9)
 
 
 def find_identifiers(data: Examples) -> Finding | None:
@@ -21,7 +24,7 @@ def find_identifiers(data: Examples) -> Finding | None:
         attribute = attribute_of(data, predictor)
         if attribute.kind == "string":
             reasons[predictor] = "free text"
-        elif attribute.arity >= min(NEARLY_ALL * len(data) / 2, _FEWEST_RARE_LABELS):
+        elif attribute.arity >= min(_NEARLY_ALL * len(data) / 2, _FEWEST_RARE_LABELS):
             reasons[predictor] = _label_reason(values_of(data, predictor))
     for predictor in whole_numbers(data, fewest=int(0.7 * min(len(data), 20))):
         reasons[predictor] = _number_reason(attribute_of(data, predictor).name, values_of(data, predictor))
@@ -32,14 +35,20 @@ def find_identifiers(data: Examples) -> Finding | None:
     return Finding("identifier", f"A model could learn the rows by heart from {listed}.", left_out)
 
 
+def are_nearly_all_distinct(codes: Floats) -> bool:
+    """Of label codes with none missing. Fewer than five rows show nothing."""
+    return len(codes) >= 5 and bool(np.count_nonzero(np.bincount(codes.astype(np.intp))) >= _NEARLY_ALL * len(codes))
+
+
 def _label_reason(values: Floats) -> str:
     """Why these labels say too little about other rows, or nothing."""
-    known = values[~np.isnan(values)].astype(np.intp)
-    sizes = np.bincount(known)
-    distinct = np.count_nonzero(sizes)
-    if len(known) >= 5 and distinct >= NEARLY_ALL * len(known):
+    known = values[~np.isnan(values)]
+    if are_nearly_all_distinct(known):
         return "nearly every row has its own label"
-    if distinct >= _FEWEST_RARE_LABELS and np.median(sizes[known]) <= _ROWS_OF_RARE_LABEL:
+    codes = known.astype(np.intp)
+    sizes = np.bincount(codes)
+    distinct = np.count_nonzero(sizes)
+    if distinct >= _FEWEST_RARE_LABELS and np.median(sizes[codes]) <= _ROWS_OF_RARE_LABEL:
         return f"{distinct:,} labels, most of them rare"
     return ""
 
@@ -56,14 +65,15 @@ def could_be_clock(name: str, values: Floats) -> bool:
 
 
 def _number_reason(name: str, values: Floats) -> str:
+    """Why these numbers only name the rows, or nothing. They must be whole, and nearly all different."""
     known = values[~np.isnan(values)]
-    if len(known) < max(4, NEARLY_ALL * len(values)) or not np.isfinite(known).all():
+    if len(known) < max(4, _NEARLY_ALL * len(values)) or not np.isfinite(known).all():
         return ""
     low, high = float(known.min()), float(known.max())
-    if high - low + 1 < NEARLY_ALL * len(known) or (known != np.floor(known)).any():
+    if high - low + 1 < _NEARLY_ALL * len(known) or (known != np.floor(known)).any():
         return ""
     distinct = len(np.unique(known))
-    if distinct < NEARLY_ALL * len(known):
+    if distinct < _NEARLY_ALL * len(known):
         return ""
     is_counter = distinct == len(known) and _is_nearly_gapless(known, high - low + 1)
     if names.says_identifier(name):
@@ -74,9 +84,9 @@ def _number_reason(name: str, values: Floats) -> str:
         return "a row counter"
     # No measurement has nine digits and yet the same size in every row.
     is_serial = len(known) >= 20 and low >= _SERIAL_NUMBER and high < 1.3 * low < 1e20
-    return (
-        "an identifier" if is_serial or (names.could_be_identifier(name) and np.median(known) >= _LONG_NUMBER) else ""
-    )
+    if is_serial or (names.could_be_identifier(name) and np.median(known) >= _LONG_NUMBER):
+        return "an identifier"
+    return ""
 
 
 def _is_nearly_gapless(distinct: Floats, span: float) -> bool:

@@ -17,12 +17,13 @@ from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.splitters import CrossValidation
 
-_REMOVED = 0.95
+_REMOVED = 0.95  # of the baseline's error, by one column alone, makes that column a suspect
+_SPARE_BITS = 14  # of entropy in the class, which keep the odds of a chance copy near 1 in 16,000
 _FEWEST_ERRORS = 20  # of the baseline: with fewer, one lucky column among many could remove them all
 _MOST_TESTED, _MOST_ROWS = 10, 20_000
 
 
-def follow_class(data: Examples) -> Ints:
+def predictors_that_follow_class(data: Examples) -> Ints:
     """The predictors along which the class changes far less than by chance, on a sample of rows; closest first."""
     few = data.take(_sample(data, int(np.clip(3e5 // max(data.width, 1), 48, 400))))
     if len(few) < 6 or few.y.min() == few.y.max():
@@ -43,7 +44,8 @@ def follow_class(data: Examples) -> Ints:
 
 def find_class_copies(data: Examples, candidates: Ints) -> Finding | None:
     shares = np.unique(data.y, return_counts=True)[1] / max(len(data), 1)
-    if -len(data) * (shares @ np.log2(shares)) < 14 + math.log2(max(data.width, 1)):  # a column could match by chance
+    bits = -len(data) * (shares @ np.log2(shares))
+    if bits < _SPARE_BITS + math.log2(max(data.width, 1)):  # one of so many columns could match by chance
         return None
     copies = sorted(each for each in candidates.tolist() if _is_one_to_one(data, each))
     if not copies or len(copies) == data.width:
@@ -57,22 +59,28 @@ def find_suspects(data: Examples, candidates: Ints) -> Finding | None:
     """Only the user knows whether such a column is a leak or a discovery, so it stays."""
     if data.width < 2 or not len(candidates) or _baseline_errors(data) < _FEWEST_ERRORS:
         return None
-    data, suspects, sentences = replace(data.take(spread_over(len(data), _MOST_ROWS)), times=None), {}, []
+    data = replace(data.take(spread_over(len(data), _MOST_ROWS)), times=None)
+    suspects, sentences = {}, []
     for predictor in sorted(candidates[:_MOST_TESTED].tolist()):
-        attribute, values = attribute_of(data, predictor), values_of(data, predictor)
-        is_missing = np.isnan(values)
-        by_gaps = _error_removed(data, [(Attribute("missing"), is_missing)]) if is_missing.any() else 0
-        removed = (
-            by_gaps if by_gaps >= _REMOVED else _error_removed(data, [(attribute, values), (Attribute(""), is_missing)])
-        )
-        if removed >= _REMOVED:
-            share = f"removes {math.floor(1000 * removed) / 10:g}% of the baseline's error"
-            reason = f"whether it is filled in {share}" if by_gaps >= _REMOVED else f"alone it {share}"
+        if reason := _why_suspect(data, predictor):
             suspects[int(data.columns[predictor])] = reason
-            sentences.append(f"{attribute.name!r} ({reason})")
+            sentences.append(f"{attribute_of(data, predictor).name!r} ({reason})")
     if not suspects:
         return None
     return Finding("suspect", f"The class is nearly decided by {some_of(sentences)}.", suspects=suspects)
+
+
+def _why_suspect(data: Examples, predictor: int) -> str | None:
+    values = values_of(data, predictor)
+    is_missing = np.isnan(values)
+    gaps = (Attribute(""), is_missing)
+    if is_missing.any() and (removed := _error_removed(data, [gaps])) >= _REMOVED:
+        how = "whether it is filled in"
+    elif (removed := _error_removed(data, [(attribute_of(data, predictor), values), gaps])) >= _REMOVED:
+        how = "alone it"
+    else:
+        return None
+    return f"{how} removes {math.floor(1000 * removed) / 10:g}% of the baseline's error"
 
 
 def _sample(data: Examples, count: int) -> Ints:

@@ -10,7 +10,7 @@ from workbench.data.examples import Examples
 from workbench.problem.guards.copies import find_copies, originals
 from workbench.problem.guards.finding import Finding
 from workbench.problem.guards.identifiers import find_identifiers
-from workbench.problem.guards.leaks import find_class_copies, find_suspects, follow_class
+from workbench.problem.guards.leaks import find_class_copies, find_suspects, predictors_that_follow_class
 from workbench.problem.guards.subjects import Subjects, find_subjects
 from workbench.problem.guards.time_order import find_time_order
 from workbench.runtime.arguments import argument
@@ -30,6 +30,7 @@ class Screening:
 
     examples: Examples
     keep: Collection[int]
+    """The columns that stay predictors, whatever is found."""
     plain_folds: bool
     texts: Collection[int] = ()
     """The columns that will be split into words, and so name no rows."""
@@ -59,7 +60,7 @@ class Screening:
         if data.groups is None and (found := find_subjects(data, columns, is_original)):
             self.subjects, subjects = found
             data = replace(data, groups=subjects.groups)
-            if not self.subjects.tails:  # its labels are rare, but that is not the news
+            if not self.subjects.tails:  # report the column as naming subjects, not as having rare labels
                 identifiers = self._identifiers(_without(self.examples, subjects))
         if data.times is None:
             order = find_time_order(data, columns, is_original)
@@ -71,8 +72,9 @@ class Screening:
         self._screen_leaks(_without(_without(data, subjects), order))
 
     def _screen_leaks(self, data: Examples) -> None:
-        closest = data.columns[follow_class(data)]
-        self._apply(class_copies := find_class_copies(data, _among(data, closest)))
+        closest = data.columns[predictors_that_follow_class(data)]
+        class_copies = find_class_copies(data, _among(data, closest))
+        self._apply(class_copies)
         data = _without(data, class_copies)
         self._apply(find_suspects(data, _among(data, closest)))
 

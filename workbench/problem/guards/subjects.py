@@ -22,7 +22,10 @@ from workbench.problem.guards.likeness import (
     spread_over,
 )
 
+# The fewest subjects with several rows, in a column whose name says that it holds subjects, and in any other.
 _FEWEST_NAMED, _FEWEST_UNNAMED = 4, 15
+# A likeness runs from 0, for pairs of rows as alike as by chance, to 1. The less a column's name and labels suggest
+# subjects, the more alike their rows must be.
 _CONSTANT = 0.95
 _RESEMBLING_IF_NAMED, _RESEMBLING, _RESEMBLING_IF_UNNAMED = 0.05, 0.25, 0.6
 _MOST_TAILS = 3
@@ -70,10 +73,12 @@ def find_subjects(data: Examples, columns: Examples, is_original: Mask) -> tuple
             where = f"The start of {attribute.name!r}" if subjects.tails else repr(attribute.name)
             finding = Finding("subjects", f"{where} {evidence}", {column: "names the subjects"}, groups=groups)
             # A name counts most; then the coarsest grouping, which keeps the finer ones together too.
-            found.append(
-                ((not names.says_subject(attribute.name), not attribute.has_labels, groups.max()), subjects, finding)
-            )
-    return min(found, key=lambda each: each[0])[1:] if found else None
+            rank = (not names.says_subject(attribute.name), not attribute.has_labels, groups.max())
+            found.append((rank, subjects, finding))
+    if not found:
+        return None
+    _, subjects, finding = min(found, key=lambda each: each[0])
+    return subjects, finding
 
 
 def _candidates(columns: Examples) -> Iterator[tuple[int, Subjects]]:

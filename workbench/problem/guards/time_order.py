@@ -11,7 +11,11 @@ from workbench.problem.guards.identifiers import could_be_clock
 from workbench.problem.guards.likeness import Pairs, class_likeness, predictor_likeness, sorted_by
 
 _FEWEST_MOMENTS = 20
-_SHARING, _DRIFTING, _IN_ORDER, _IN_TURN = 0.25, 0.5, 0.95, 0.9
+_SHARING = 0.25  # the least likeness of neighbours' classes, from 0 for chance to 1
+_DRIFTING = 0.5  # and that of a predictor which drifts with time
+_IN_ORDER = 0.95  # the share of the steps from row to row that must go one way
+_IN_TURN = 0.9  # the share of each class that must lie in its own stretch of time
+_LEAST_KNOWN = 0.95  # the share of the rows that must have a time
 _MOST_CLOCKS = 5
 
 
@@ -40,7 +44,7 @@ def _clocks(columns: Examples) -> list[int]:
 def _judge(data: Examples, columns: Examples, predictor: int, is_original: Mask) -> Finding | None:
     column, times = int(columns.columns[predictor]), values_of(columns, predictor)
     attribute, is_known = columns.source.attributes[column], ~np.isnan(times)
-    if is_known.mean() < _IN_ORDER or len(np.unique(times[is_known])) < _FEWEST_MOMENTS:
+    if is_known.mean() < _LEAST_KNOWN or len(np.unique(times[is_known])) < _FEWEST_MOMENTS:
         return None
     order = sorted_by(times)
     order = order[is_known[order] & is_original[order]]  # a copy is no evidence
