@@ -139,6 +139,14 @@ class Trials:
         totals = self.losses.sum(axis=2)
         return np.asarray(totals if self.scale is None else np.sqrt(totals) * self.scale)
 
+    def errors(self) -> Floats:
+        """The standard errors of the `scores`."""
+        totals = self.losses.sum(axis=2)
+        errors = np.sqrt(((self.losses - totals[..., None] * self.shares) ** 2).sum(axis=2))
+        if self.scale is None:
+            return np.asarray(errors)
+        return np.asarray((np.sqrt(totals + errors) - np.sqrt(totals)) * self.scale)
+
     def listing(self) -> Listing:
         title = f"Inner {self.metric} by size: lower is better, and the lowest flatters"
         rows = [(size, *scores) for size, scores in zip(self.sizes, self.scores().T.tolist(), strict=True)]
@@ -146,7 +154,13 @@ class Trials:
 
     def to_json(self) -> dict[str, object]:
         scores = dict(zip(map(str, self.methods), self.scores().tolist(), strict=True))
-        return {"metric": "brier" if self.scale is None else "rmse", "sizes": list(self.sizes), "scores": scores}
+        errors = dict(zip(scores, self.errors().tolist(), strict=True))
+        return {
+            "metric": "brier" if self.scale is None else "rmse",
+            "sizes": list(self.sizes),
+            "scores": scores,
+            "errors": errors,
+        }
 
 
 def _squared_errors(found: Evaluation, scale: float | None) -> Floats:

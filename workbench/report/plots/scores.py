@@ -69,10 +69,10 @@ def _trials(figures: Mapping[str, Any]) -> Plot:
         trials, method, top = figures["trials"], figures["method"], figures["top"]
         sizes = trials["sizes"]
         for name, scores in trials["scores"].items():
-            axes.plot(sizes, scores, marker=".", label=short(name, 40))
+            axes.errorbar(sizes, scores, trials["errors"][name], marker=".", elinewidth=0.8, label=short(name, 40))
         _mark_chosen(axes, top, trials["scores"][method][sizes.index(top)])
         measure = "Brier score" if trials["metric"] == "brier" else "RMSE"
-        axes.set(xlabel="number of attributes", ylabel=f"inner {measure}")
+        axes.set(xlabel="number of attributes", ylabel=f"inner {measure} ± standard error")
         count_along(axes, sizes)
 
     return on_axes("sizes", "Methods and sizes tried (lower is better)", draw)
