@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from workbench.classifiers.bagging import Bag
+from workbench.classifiers.bagging import Bag, bootstrap
 from workbench.classifiers.base import Model
 from workbench.classifiers.forest import RandomForest
 from workbench.classifiers.trees.tree import Tree, unit_of
@@ -52,13 +52,13 @@ def permutation_rises(model: Bag, data: Examples, weights: Floats | None = None)
     """For each predictor: the mean and the deviation, over the trees, of the rise in out-of-bag error when it is
     shuffled. Squared errors are in squares of `unit_of(data)`.
     """
-    x, unit = data.x, unit_of(data)
+    x, unit, draw = data.x, unit_of(data), bootstrap(data)
     counted = data.weights if weights is None else weights
     classes = 0 if data.is_regression else data.outputs
 
     def of_tree(member: int) -> tuple[Ints, Floats] | None:
-        tree, rows = cast(Tree, model.members[member]), model.unseen(member, data)
-        if not counted[rows].any():
+        tree, rows = cast(Tree, model.members[member]), model.unseen(member, data, draw)
+        if not data.width or not counted[rows].any():
             return None
         # On a wide table a tree tests few of the predictors, so only those are copied.
         nodes = tree.nodes.copy()
