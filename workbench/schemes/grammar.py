@@ -57,7 +57,10 @@ def split(text: str, sign: str) -> list[Source]:
     """Split at each `sign` outside quotes and parentheses."""
     pieces, depth = [""], 0
     for token in _TOKEN.findall(text):
-        depth += (token == "(") - (token == ")")
+        if token == "(":
+            depth += 1
+        elif token == ")":
+            depth -= 1
         if depth > DEEPEST_NESTING:
             raise UsageError(f"Schemes can be nested {DEEPEST_NESTING} deep at most.")
         if depth < 0:
@@ -74,7 +77,7 @@ def split(text: str, sign: str) -> list[Source]:
 def unquote(text: str) -> str:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         return text[1:-1].replace(text[0] * 2, text[0])
-    return str.__str__(text)
+    return str.__str__(text)  # a plain str, even of a Source
 
 
 def write(name: str, settings: Mapping[str, object]) -> str:

@@ -58,8 +58,11 @@ class Option:
         if get_origin(self.type) is Literal:
             *others, last = get_args(self.type)
             return f"{', '.join(others)} or {last}"
-        words = {bool: "true or false", int: "a whole number", float: "a number", str: "a name"}
-        what = f"{'an' if self.type.role[0] in 'ae' else 'a'} {self.type.role}" if self.is_scheme else words[self.type]
+        if self.is_scheme:
+            article = "an" if self.type.role[0] in "aeiou" else "a"
+            what = f"{article} {self.type.role}"
+        else:
+            what = {bool: "true or false", int: "a whole number", float: "a number", str: "a name"}[self.type]
         bounds = (("above", self.above), ("from", self.min), ("up to", self.max))
         what += "".join(f" {word} {bound:,}" for word, bound in bounds if bound is not None)
         return f"{what}, or several joined by +" if self.is_list else what

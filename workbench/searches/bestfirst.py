@@ -39,7 +39,7 @@ class BestFirst(SeededSearch):
             if self.direction != "forward":
                 directions.append(REMOVE)
             for adding in directions:
-                flips, merits = archive.flipped(parent, parent != adding)
+                flips, merits = archive.flipped(parent, adding)
                 if (winner := _improvement(merits, best, adding, size)) is not None:
                     best = archive.note(Candidate(flip(parent, flips[winner]), float(merits[winner])))
                 leaders = np.argsort(-merits, kind="stable")[: self.patience]
@@ -54,7 +54,8 @@ def _improvement(merits: Floats, best: Candidate, adding: bool, parent_size: int
     winner, merit, size = None, best.merit, int(best.subset.sum())
     for i in np.flatnonzero(merits >= merit).tolist():
         gain = merits[i] - merit
-        is_better = gain > _LEAST_GAIN if adding else (gain > 0 or (gain == 0 and parent_size - 1 < size))
+        is_smaller = parent_size - 1 < size
+        is_better = gain > _LEAST_GAIN if adding else (gain > 0 or (gain == 0 and is_smaller))
         if is_better:
             winner, merit, size = i, merits[i], parent_size - 1
     return winner

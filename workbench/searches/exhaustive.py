@@ -12,6 +12,8 @@ from workbench.runtime.errors import UsageError
 from workbench.searches.base import Archive, SubsetSearch, pack
 from workbench.steps.selection import Candidate, SearchResult
 
+_MOST_BY_SIZE = 2**29  # subsets of a given size take longer to list than all subsets do
+
 
 @dataclass(frozen=True, kw_only=True)
 class Exhaustive(SubsetSearch):
@@ -24,27 +26,19 @@ class Exhaustive(SubsetSearch):
     def run(self, archive: Archive, start: Mask | None) -> SearchResult:
         width, limit = archive.width, archive.merit.most_subsets
         most = min(self.top or width, width)
-        totals = list(itertools.accumulate(math.comb(width, size) for size in range(min(most, 64) + 1)))
-        limit = limit if most == width else min(limit, 2**29)  # subsets of a given size take longer to list
-        if totals[-1] > limit:
-            count = f"{totals[-1]:,}" if totals[-1] < 1e18 else "more than 10^18"
-            if most == width > 60:
-                count = f"2^{width}"
-            largest = sum(total <= min(limit, 2**29) for total in totals) - 1
-            smaller = f"Hold it to small subsets with {argument('top', largest)}, or use" if largest > 0 else "Use"
-            raise UsageError(
-                f"An exhaustive search of {width:,} attributes faces {count} subsets, and can finish about {limit:,} "
-                f"with this evaluator. {smaller} the search bestfirst or genetic."
-            )
-        progress.announce(f"Exhaustive search: {totals[-1]:,} subsets of {width:,} attributes.")
-        archive.progress.total = totals[-1]
+        if most < width:
+            limit = min(limit, _MOST_BY_SIZE)
+        total = _count_subsets(width, most, limit)
+        progress.announce(f"Exhaustive search: {total:,} subsets of {width:,} attributes.")
+        archive.progress.total = total
         batch = max(16, min(limit // 1000, 2**18, 2**23 // width))
         leader: tuple[float, int, bytes] | None = None
-        for subsets in _counting(width, batch) if most == width else _by_size(width, most, batch):
+        for subsets in _every_subset(width, batch) if most == width else _by_size(width, most, batch):
             merits = archive.of(subsets)
             tied = subsets[merits == merits.max()]
             sizes = np.bitwise_count(tied).sum(axis=1)
             winner = tied[np.lexsort((*tied.T, sizes))[0]]
+            # The lowest standing leads: by merit, then by size, then by the subset read as a binary number.
             standing = (-float(merits.max()), int(sizes.min()), winner[::-1].tobytes())
             if leader is None or standing < leader:
                 leader = standing
@@ -52,7 +46,24 @@ class Exhaustive(SubsetSearch):
         return archive.result(archive.steps[-1])
 
 
-def _counting(width: int, batch: int) -> Iterator[Bits]:
+def _count_subsets(width: int, most: int, limit: int) -> int:
+    """Of up to `most` attributes. Refuses more than the limit."""
+    sizes = range(min(most, 64) + 1)  # larger ones are past any limit, and slow to count
+    totals = list(itertools.accumulate(math.comb(width, size) for size in sizes))
+    if totals[-1] <= limit:
+        return totals[-1]
+    count = f"{totals[-1]:,}" if totals[-1] < 1e18 else "more than 10^18"
+    if most == width > 60:
+        count = f"2^{width}"
+    largest = sum(total <= min(limit, _MOST_BY_SIZE) for total in totals) - 1
+    smaller = f"Hold it to small subsets with {argument('top', largest)}, or use" if largest > 0 else "Use"
+    raise UsageError(
+        f"An exhaustive search of {width:,} attributes faces {count} subsets, and can finish about {limit:,} "
+        f"with this evaluator. {smaller} the search bestfirst or genetic."
+    )
+
+
+def _every_subset(width: int, batch: int) -> Iterator[Bits]:
     """In Gray code, where each subset differs from the one before in a single attribute."""
     size = 4 if width <= 31 else 8
     for start in range(0, 2**width, batch):

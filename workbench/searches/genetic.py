@@ -1,4 +1,5 @@
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from workbench.searches.base import Archive, SeededSearch, flip, pack
 from workbench.steps.selection import Candidate, SearchResult
 
 _TOLERANCE = 1e-6
+_ELITE = 2  # places in each generation for copies of the fittest member
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,12 +38,13 @@ class Genetic(SeededSearch):
             if new := {member.tobytes(): member for member in members if member.tobytes() not in known}:
                 known.update(zip(new, archive.of(pack(np.array(list(new.values())))).tolist(), strict=True))
             steps = [Candidate(member, known[member.tobytes()]) for member in members]
-            if (best := _fittest(archive.steps[-1:] + steps)) not in archive.steps[-1:]:
+            best_so_far = archive.steps[-1:]  # empty at first
+            if (best := _fittest(best_so_far + steps)) not in best_so_far:
                 archive.note(best)
             merits = np.array([step.merit for step in steps])
             if generation == self.generations or (generation and merits.min() == merits.max()):
                 break
-            members = [_fittest(steps).subset] * 2 + breeder.children(members, _fitness(merits))
+            members = [_fittest(steps).subset] * _ELITE + breeder.children(members, _fitness(merits))
         return archive.result(archive.steps[-1])
 
 
@@ -55,9 +58,7 @@ class Breeder:
         member, draw = np.zeros(self.width, bool), self.random.integer()
         remainder = int(math.fmod(draw, self.width + 1))  # keeps the sign of the draw
         for _ in range(max(1, abs(remainder - 1))):
-            while (pick := abs(self.random.integer()) % (self.width + 1)) == self.width:
-                pass
-            member[pick] = True
+            member[self._attribute(lambda: abs(self.random.integer()) % (self.width + 1))] = True
         return member
 
     def trimmed(self, member: Mask) -> Mask:
@@ -70,21 +71,27 @@ class Breeder:
     def children(self, members: list[Mask], fitness: Floats) -> list[Mask]:
         wheel = np.cumsum(fitness)
         children: list[Mask] = []
-        while len(children) < len(members) - 2:
+        while len(children) < len(members) - _ELITE:
             first, second = np.searchsorted(wheel[:-1], self.random.uniforms(2) * wheel[-1])
             pair = np.array([members[first], members[second]])
             if first == second:
-                while (pick := self.random.integer(self.width + 1)) == self.width:
-                    pass
+                pick = self._attribute(lambda: self.random.integer(self.width + 1))
                 children += [flip(pair[0], pick), pair[1]]
                 continue
             if self.random.uniforms(1)[0] < self.settings.crossover and self.width > 1:
                 cut = 1 + abs(self.random.integer()) % (self.width - 1)
                 pair[:, :cut] = pair[::-1, :cut].copy()
-            children += list(
-                pair ^ (self.random.uniforms(2 * self.width + 2).reshape(2, -1)[:, :-1] < self.settings.mutation)
-            )
-        return children[: len(members) - 2]
+            draws = self.random.uniforms(2 * (self.width + 1)).reshape(2, -1)
+            mutates = draws[:, : self.width] < self.settings.mutation
+            children += list(pair ^ mutates)
+        return children[: len(members) - _ELITE]
+
+    def _attribute(self, draw: Callable[[], int]) -> int:
+        """Draws again for as long as the class comes up."""
+        pick = draw()
+        while pick == self.width:
+            pick = draw()
+        return pick
 
 
 def _fittest(steps: list[Candidate]) -> Candidate:

@@ -27,20 +27,21 @@ class GreedyStepwise(SeededSearch):
         first = best = current = archive.begin(np.full(archive.width, not adding) if start is None else start, most)
         takes_ties = self.conservative or not adding
         taken: list[tuple[int, float]] = []
-        while current.subset.sum() != (most if adding else 0) and (best is current or self.rank):
-            attribute, step = archive.best_flip(current.subset, adding)
-            if best is current and (step.merit > best.merit or (step.merit == best.merit and takes_ties)):
-                best = step
-            if best is step or self.rank:
-                archive.note(step)
-            taken.append((attribute, step.merit))
-            current = step
+        last_size, is_improving = (most if adding else 0), True
+        while current.subset.sum() != last_size and (is_improving or self.rank):
+            attribute, current = archive.best_flip(current.subset, adding)
+            helps = current.merit > best.merit or (takes_ties and current.merit == best.merit)
+            is_improving = is_improving and helps
+            if is_improving:
+                best = current
+            if is_improving or self.rank:
+                archive.note(current)
+            taken.append((attribute, current.merit))
         if not self.rank:
             return archive.result(best)
         untouched = [(attribute, first.merit) for attribute in np.flatnonzero(first.subset == adding).tolist()]
         ranking = untouched + taken if adding else taken[::-1] + untouched
         if self.top:
-            best = archive.of_one(
-                np.isin(np.arange(archive.width), [attribute for attribute, _ in ranking[: self.top]])
-            )
+            head = [attribute for attribute, _ in ranking[: self.top]]
+            best = archive.of_one(np.isin(np.arange(archive.width), head))
         return archive.result(best, ranking)
