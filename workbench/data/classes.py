@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import UsageError, did_you_mean, some_of
+from workbench.runtime.errors import UsageError, did_you_mean, quoted, some_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ def find_label(target: Attribute, label: str, keyword: str) -> int:
     """The position of a label that the argument `keyword` names."""
     if label not in target.labels:
         hint = did_you_mean(label, target.labels) or f" Its values are {some_of(target.labels)}."
-        raise UsageError(f"{argument(keyword)}: {label!r} is not a value of the class {target.name!r}.{hint}")
+        raise UsageError(f"{argument(keyword)}: {quoted(label)} is not a value of the class {target.name!r}.{hint}")
     return target.labels.index(label)
 
 

@@ -62,8 +62,3 @@ def python_values(attribute: Attribute, values: Floats) -> list[str | float | No
         return cells
     restore = _RESTORE[attribute.spelling.label_type]
     return [None if cell is None else restore(str(cell)) for cell in cells]
-
-
-def quoted(text: str | None) -> str:
-    """A cell for a message, cut short if it is long."""
-    return repr(text if text is None or len(text) <= 60 else text[:50] + "…")

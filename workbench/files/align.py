@@ -10,13 +10,13 @@ from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store, columns_of, suits_sparse, with_columns, without_zeros
-from workbench.data.texts import quoted, value_texts
+from workbench.data.texts import value_texts
 from workbench.files.columns import BadCellError, read_as
 from workbench.files.labels import match_labels
 from workbench.files.numbers import number_in, parse_number
 from workbench.files.options import ReadOptions
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import DataError, UsageError, counted, did_you_mean, some_of
+from workbench.runtime.errors import DataError, UsageError, counted, did_you_mean, quoted, some_of
 from workbench.runtime.notices import Note, Notice
 
 

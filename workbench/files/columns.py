@@ -10,11 +10,10 @@ import numpy as np
 
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute
-from workbench.data.texts import quoted
 from workbench.files import dates
 from workbench.files.numbers import is_missing_word, parse_number
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import did_you_mean
+from workbench.runtime.errors import did_you_mean, quoted
 
 Texts = Sequence[str | None]
 Reading = tuple[Attribute, list[float]]

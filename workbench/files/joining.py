@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.data.dataset import Dataset
 from workbench.data.stores import stacked
-from workbench.data.texts import quoted, value_texts
+from workbench.data.texts import value_texts
 from workbench.files.labels import distinct_names, match_labels
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import DataError, counted, some_of
+from workbench.runtime.errors import DataError, counted, quoted, some_of
 from workbench.runtime.notices import Note, Notice
 
 

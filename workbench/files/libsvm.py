@@ -29,7 +29,15 @@ def read_libsvm(source: Source, options: ReadOptions) -> Dataset:
     values = SparseColumns.of_cells(np.where(is_class, width - 1, indices - first), rows, numbers, (width, length))
     names, spelling = [*(f"att{index}" for index in range(first, last + 1)), "class"], options.spelling
     attributes = tuple(Attribute(name, spelling=spelling) for name in names)
-    data = Dataset(stem(source.name), attributes, values, np.ones(length), (), source.notices, False, sparse_rows=True)
+    data = Dataset(
+        stem(source.name),
+        attributes,
+        values,
+        np.ones(length),
+        notices=source.notices,
+        types_declared=False,
+        sparse_rows=True,
+    )
     return retyped(data, options)
 
 
@@ -43,9 +51,9 @@ def _cells(source: Source) -> tuple[Ints, Ints, Floats]:
     if misfit >= 0:
         message = "a LIBSVM row is one class and pairs of index and value, as in: 1 3:0.5 7:2"
         raise source.error(whole.line_at(misfit), message)
-    places = rows.astype(np.int64) << 32 | (indices + 1)
+    places = rows.astype(np.int64) << 32 | (indices + 1)  # row and index as one number, which sorts by both
     if (np.diff(places) <= 0).any():
         places.sort()
-        for place in places[1:][np.diff(places) == 0]:
-            raise source.error(whole.line_of_row(place >> 32), "the row gives an index twice. Remove one.")
+        if len(repeated := places[1:][np.diff(places) == 0]):
+            raise source.error(whole.line_of_row(repeated[0] >> 32), "the row gives an index twice. Remove one.")
     return indices, rows, numbers

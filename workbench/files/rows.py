@@ -45,6 +45,7 @@ class Block:
     places: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
     """Where each of them is among all the texts of the table, which lie column after column."""
     rounded: dict[int, int] = field(default_factory=dict)
+    """By column, the offset of a whole number that may be too long for a float."""
 
     def line_at(self, offset: int) -> int:
         """The physical line. Counting is slow, so this is for errors."""
@@ -71,7 +72,7 @@ class Table:
     """`values[column, row]`. After `scan`, the text columns hold placeholders until `settle` gives them meanings."""
 
     def __init__(self, name: str, whole: Block, width: int, point: str = ".", zeros_make_codes: bool = False) -> None:
-        self._numbers = (point, zeros_make_codes)
+        self._point, self._zeros_make_codes = point, zeros_make_codes
         self.blocks = _cut(whole, self._block_size(width))
         counts = parallel_map(lambda block: self._scanner(block).count_rows(), self.blocks)
         for block, stop, count in zip(self.blocks, itertools.accumulate(counts), counts, strict=True):
@@ -155,10 +156,15 @@ class Table:
         return self.values
 
     def _modes(self) -> Bits:
-        return self.as_text.astype(np.uint8) + (self.as_text & self.by_shape)
+        """For the kernels, by column: 0 for numbers, 1 for texts, 2 for texts by shape."""
+        modes = self.as_text.astype(np.uint8)
+        modes[self.as_text & self.by_shape] = 2
+        return modes
 
     def _scanner(self, block: Block) -> Scanner:
-        return Scanner(block.text, block.start, block.stop, block.separator, block.comment, *self._numbers)
+        return Scanner(
+            block.text, block.start, block.stop, block.separator, block.comment, self._point, self._zeros_make_codes
+        )
 
 
 def _cut(whole: Block, least: int) -> list[Block]:

@@ -11,17 +11,18 @@ from workbench.data.arrays import Floats, ints
 from workbench.data.dataset import Dataset
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import cut
-from workbench.data.texts import number_text, number_texts, quoted
+from workbench.data.texts import number_text, number_texts
 from workbench.data.times import finest_unit, iso_texts
 from workbench.files import dates
 from workbench.files.arff.header import MEKA_OPTION, meka_labels
 from workbench.files.arff.tokens import quote
 from workbench.files.columns import type_argument
 from workbench.files.csv.dialect import needs_quotes_to_survive
+from workbench.files.marks import honest_commands
 from workbench.files.numbers import is_missing_word, looks_numeric
 from workbench.runtime import progress
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import DataError, UsageError
+from workbench.runtime.errors import DataError, UsageError, quoted
 from workbench.runtime.files import PathLike, whole_file
 from workbench.runtime.notices import Notice
 from workbench.runtime.threads import blocks
@@ -64,11 +65,12 @@ def write(data: Dataset, path: PathLike) -> None:
 def left_behind(data: Dataset, path: PathLike) -> list[Notice]:
     """Warnings of what the table says about itself, and the written file will not."""
     notices, extension = [], format_of(path)
-    if extension in _SEPARATORS and any("For an honest score" in comment for comment in data.comments):
+    if extension in _SEPARATORS and honest_commands(data.comments):
         message = (
-            f"The table was changed with the class in view, which {path} cannot record. Scores on it will be optimistic"
+            f"The table was changed with the class in view, which {path} cannot record. "
+            "Scores on it will be optimistic, with no warning. Write .arff or .parquet to keep the mark."
         )
-        notices.append(Notice("mark-lost", f"{message}, with no warning. Write .arff or .parquet to keep the mark."))
+        notices.append(Notice("mark-lost", message))
     if extension == "arff" and meka_labels(data.name, data.attributes):
         return notices
     options = []
@@ -174,10 +176,12 @@ def _sparse_lines(data: Dataset) -> Callable[[slice], Iterable[str]]:
     columns, rows, texts = [cells.columns], [cells.rows], [np.array(number_texts(cells.numbers, "?"), object)]
     is_kept = np.ones(len(cells.rows), bool)
     for column, attribute in enumerate(data.attributes):
-        own = slice(*cells.starts[column : column + 2]) if attribute.kind != "numeric" else None
-        if own and attribute.kind == "nominal":
+        if attribute.kind == "numeric":
+            continue
+        own = slice(*cells.starts[column : column + 2])
+        if attribute.kind == "nominal":
             texts[0][own] = _speller(data, column, quote, "?")(cells.numbers[own], own)
-        elif own:
+        else:
             is_kept[own] = False
             columns.append(np.full(len(data), column, np.int32))
             rows.append(np.arange(len(data), dtype=np.int32))

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from workbench.data.arrays import ints
 from workbench.data.dataset import Dataset
 from workbench.data.examples import Examples
+from workbench.files import marks
 from workbench.files.options import ReadOptions
 from workbench.files.source import stem
 from workbench.files.tables import Data, FileOptions, open_table, require_finite
@@ -26,11 +26,6 @@ from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
 from workbench.steps.base import Step
-
-REDUCED = "Reduced by wb select, which saw every row: cross-validating this file flatters. For an honest score, run:"
-FILTERED = (
-    "Changed by wb convert, which saw every class: cross-validating this file flatters. For an honest score, run:"
-)
 
 
 class DataOptions(FileOptions, total=False):
@@ -108,7 +103,7 @@ class Problem:
     @property
     def honest_commands(self) -> list[str]:
         """If the file says that it was reduced with the class in view: how to get an honest score."""
-        return [command for said, command in pairwise(self.data.comments) if said in (REDUCED, FILTERED)]
+        return marks.honest_commands(self.data.comments)
 
     def flags(self) -> list[str]:
         """The options of a command that sets up this problem again."""

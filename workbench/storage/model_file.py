@@ -16,7 +16,7 @@ import numpy as np
 
 from workbench import __version__
 from workbench.data.stored import MAY_HAVE_GAPS, Stored, require
-from workbench.runtime.errors import DataError, UsageError
+from workbench.runtime.errors import DataError, UsageError, quoted
 from workbench.runtime.files import PathLike, whole_file
 from workbench.runtime.memory import require_memory
 from workbench.storage.migrations import MIGRATIONS
@@ -63,7 +63,8 @@ def write_model(root: Stored, path: PathLike) -> None:
         # Entries carry no date, so that the same model gives the same bytes.
         archive.writestr(zipfile.ZipInfo("model.json"), json.dumps(description), zipfile.ZIP_DEFLATED, 1)
         for number, array in enumerate(arrays):
-            np.save(content := io.BytesIO(), array, allow_pickle=False)
+            content = io.BytesIO()
+            np.save(content, array, allow_pickle=False)
             archive.writestr(zipfile.ZipInfo(f"{number}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED, 1)
 
 
@@ -125,12 +126,12 @@ class _Decoder:
     def _record(self, record: dict[str, Any], kinds: tuple[Any, ...]) -> Any:
         """A field that the file lacks takes its default."""
         if (tag := record.pop("type")) not in TAGS:
-            raise _NewerError(f"a part of the type {tag[:40]!r}")
+            raise _NewerError(f"a part of the type {quoted(tag)}")
         found = class_of(tag)
         require(issubclass(found, kinds))
         declared = _fields_of(found)
         if unknown := record.keys() - declared.keys():
-            raise _NewerError(f"a {tag} with the field {min(unknown)[:40]!r}")
+            raise _NewerError(f"a {tag} with the field {quoted(min(unknown))}")
         return found(**{name: self._value(value, *declared[name]) for name, value in record.items()})
 
     def _array(self, number: int) -> Any:

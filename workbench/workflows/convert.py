@@ -12,10 +12,10 @@ from workbench.data.arrays import Ints, ints
 from workbench.data.dataset import Dataset, find_column
 from workbench.data.examples import Examples
 from workbench.data.stores import best_store, columns_of, cut, stacked
+from workbench.files.marks import FILTERED, REDUCED
 from workbench.files.options import ReadOptions
 from workbench.files.tables import Data, FileOptions, open_table, require_finite
 from workbench.files.writing import format_of, left_behind, write
-from workbench.problem.problem import FILTERED, REDUCED
 from workbench.problem.target import Default, TargetOption, find_target, read_target
 from workbench.problem.texts import find_texts, with_texts
 from workbench.runtime import threads

@@ -15,9 +15,10 @@ from workbench.data.dataset import Dataset
 from workbench.data.reported import Reported
 from workbench.data.stores import best_store, stacked
 from workbench.evaluators.base import Evaluator
+from workbench.files.marks import REDUCED
 from workbench.files.tables import Data
 from workbench.numerics.transforms import Kept
-from workbench.problem.problem import REDUCED, Problem
+from workbench.problem.problem import Problem
 from workbench.runtime import threads
 from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.caching import cached

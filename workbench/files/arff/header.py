@@ -10,12 +10,13 @@ from workbench.files import dates
 from workbench.files.arff.tokens import tokens, unquote
 from workbench.files.numbers import parse_number
 from workbench.files.source import Source, stem
-from workbench.runtime.errors import did_you_mean
+from workbench.runtime.errors import did_you_mean, quoted
 
 MEKA_OPTION = re.compile(r"^([^:]*:(?: *-[\w-]+ [^\s]+)*?) *-C (-?\d{1,9})\b")
 _PLAIN_NUMERIC = re.compile(r"@attribute[ \t]+([\w.-]+)[ \t]+(?:numeric|real|integer) *", re.IGNORECASE).fullmatch
 _DATA = rb"[^\S\n]*(?i:@data)\b.*\n"
-_TYPES = ("numeric", "real", "integer", "string", "date")
+_NUMERIC_TYPES = ("numeric", "real", "integer")
+_TYPES = (*_NUMERIC_TYPES, "string", "date")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def read_header(source: Source, spelling: Spelling) -> Header:
     roles: dict[str, list[str]] = {"@input": [], "@output": []}
     for number, line in enumerate(lines, 1):
         if (plain := _PLAIN_NUMERIC(line)) and plain[1] not in attributes:  # wide files have little else
-            attributes[plain[1]] = Attribute(plain[1], "numeric", (), None, 1.0, spelling)
+            attributes[plain[1]] = Attribute(plain[1], spelling=spelling)
             continue
         try:
             words = _words(line)
@@ -57,7 +58,7 @@ def read_header(source: Source, spelling: Spelling) -> Header:
                 if len(words) > 1 or not attributes:
                     raise ValueError("@data must stand on a line of its own, below at least one @attribute.")
             elif keyword:
-                raise ValueError(f"expected @attribute or @data, but found {words[0][:40]!r}. Comments start with %.")
+                raise ValueError(f"expected @attribute or @data, but found {quoted(words[0])}. Comments start with %.")
             elif relation is None and "%" in line:
                 comments.append(line.partition("%")[2].removeprefix(" ").rstrip())
         except ValueError as error:
@@ -84,16 +85,17 @@ def _words(line: str) -> list[str]:
 def _declared(words: list[str], spelling: Spelling) -> Attribute:
     if len(words) < 2 or words[0] in "{}":
         raise ValueError("an attribute needs a name and a type, as in: @attribute height numeric")
-    name = words[0] if words[0][0] not in "'\"" else unquote(words[:1])[0]
+    name = unquote(words[:1])[0]
     kind, rest = words[1].lower().partition("[")[0], words[2:]
-    if kind in _TYPES[:3]:
+    if kind in _NUMERIC_TYPES:
         attribute = Attribute(name, spelling=spelling)  # a range may follow; like WEKA, we do not hold the values to it
     elif kind == "{":
         if "}" not in rest or "{" in rest[: rest.index("}")]:
             raise ValueError(f"the values of {name!r} must stand on one line, between {{ and }}.")
         labels, rest = unquote(rest[: rest.index("}")]), rest[rest.index("}") + 1 :]
         if len(set(labels)) < len(labels):
-            raise ValueError(f"{name!r} lists the value {Counter(labels).most_common(1)[0][0]!r} twice. Remove one.")
+            repeated, _ = Counter(labels).most_common(1)[0]
+            raise ValueError(f"{name!r} lists the value {quoted(repeated)} twice. Remove one.")
         attribute = Attribute(name, "nominal", tuple(labels), spelling=spelling)
     elif kind == "string":
         attribute = Attribute(name, "string", spelling=spelling)
@@ -104,7 +106,7 @@ def _declared(words: list[str], spelling: Spelling) -> Attribute:
         raise ValueError(f"{name!r} is relational, which wb does not read. Flatten it to one row for each example.")
     else:
         advice = did_you_mean(kind, _TYPES) or " Use numeric, string, date or {a,b}, and quote a name that has blanks."
-        raise ValueError(f"{name!r} has the unknown type {words[1]!r}.{advice}")
+        raise ValueError(f"{name!r} has the unknown type {quoted(words[1])}.{advice}")
     if len(rest) > 2 and rest[-3] == "{" and rest[-1] == "}":
         attribute = replace(attribute, weight=parse_weight(rest[-2]))
     return attribute
@@ -113,7 +115,7 @@ def _declared(words: list[str], spelling: Spelling) -> Attribute:
 def parse_weight(word: str) -> float:
     weight = parse_number(word)
     if weight is None or not 0 <= weight < float("inf"):
-        raise ValueError(f"the weight {word!r} is not a number from 0 up.")
+        raise ValueError(f"the weight {quoted(word)} is not a number from 0 up.")
     return weight
 
 

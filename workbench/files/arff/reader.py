@@ -15,9 +15,10 @@ from workbench.files.source import Source, unix_lines
 from workbench.files.sparse_rows import CLOSER, SparseTable
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
-from workbench.runtime.errors import UsageError, counted
+from workbench.runtime.errors import UsageError, counted, shortened
 
 _SPARSE_START = re.compile(rb"(?:\s++|%[^\n]*+)*+\{")
+_MOST_FAULTS = 20  # the earliest of them is reported; finding the line of each is slow
 _EPOCH = "{0}"
 """Stands for a date that a sparse row leaves out. No value can be spelt so."""
 
@@ -58,7 +59,7 @@ def read_arff(source: Source, options: ReadOptions) -> Dataset:
             attributes[column], meanings[column] = _read_column(attributes[column], retyped.get(column), cells, missing)
         except BadCellError as error:
             faults.append((table.line_of(column, error.position), error.message))
-            if len(faults) == 20:
+            if len(faults) == _MOST_FAULTS:
                 break
     if faults:
         raise source.error(*min(faults))
@@ -102,7 +103,8 @@ def _read_column(declared: Attribute, retyped: Attribute | None, cells: list[byt
     omitted = cells.index(_EPOCH.encode())
     texts[omitted] = None
     attribute, values = read_as(retyped or declared, texts)
-    values[omitted] = values[omitted] if attribute.has_labels else 0.0
+    if not attribute.has_labels:
+        values[omitted] = 0.0
     return attribute, values
 
 
@@ -151,7 +153,9 @@ class _Rewriter:
                 "Write ? for a missing value." if len(words) < width else "Quote a value that has a comma or a blank."
             )
             raise ValueError(f"the row has {counted(len(words), 'value')}, but the header declares {width}. {advice}")
-        return self._plain(dict(enumerate(words))) if self.is_sparse else "\0".join(words).encode(), weight
+        if self.is_sparse:  # a dense row in a sparse file
+            return self._plain(dict(enumerate(words))), weight
+        return "\0".join(words).encode(), weight
 
     def _pairs(self, words: list[str]) -> dict[int, str]:
         if len(words) % 2:
@@ -159,7 +163,7 @@ class _Rewriter:
         pairs, width = {}, len(self.attributes)
         for index, value in zip(words[::2], words[1::2], strict=True):
             if not index.isdecimal() or (column := int(index)) >= width:
-                raise ValueError(f"the sparse index {index} is not from 0 to {width - 1}.")
+                raise ValueError(f"the sparse index {shortened(index)} is not from 0 to {width - 1}.")
             pairs[column] = value
         if 2 * len(pairs) < len(words):
             raise ValueError("a sparse row gives an index twice. Remove one.")

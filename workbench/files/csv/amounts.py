@@ -9,13 +9,13 @@ import numpy as np
 
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute
-from workbench.data.texts import quoted
 from workbench.files.columns import BadCellError, Texts
 from workbench.files.numbers import Form, evident_points, form_of, half_width, is_missing_word, loses_digits, values_of
 from workbench.files.options import ReadOptions
 from workbench.files.rows import MOST_DIGITS_BY_SHAPE
 from workbench.files.shapes import by_shape
 from workbench.runtime.arguments import argument
+from workbench.runtime.errors import quoted
 
 
 class Punctuation(NamedTuple):

@@ -20,6 +20,7 @@ from workbench.runtime.errors import DataError, counted
 from workbench.runtime.notices import Note, Notice
 
 _MOST_TITLES = 50
+_ANNOUNCED_SEPARATOR = re.compile(r'"?sep=(?P<sign>[,;:|\t ^~])"?[^\w\r\n]*(?P<line_end>\r\n?|\n)', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,9 @@ def find_layout(source: Source, options: ReadOptions) -> Layout:
             layout = find_layout(source, replace(options, skip=None))
             if {each.name for each in options.like} <= set(layout.names):
                 return layout
-    head = "\n" * (options.skip or 0) if (options.skip or 0) < len(source.text) else ""
-    head += _head(source.text, line_start(source.text, options.skip or 0))
-    announced = re.match(r'"?sep=([,;:|\t ^~])"?[^\w\r\n]*(\r\n?|\n)', head, re.IGNORECASE)
-    head = announced[2] + head[announced.end() :] if announced else head
+    head, announced = _head_without_preamble(source.text, options.skip or 0)
     rows_by = cache(partial(records, head))  # a wide head has a million cells
-    dialect = sniff(head.lstrip("\n"), source.text, options.separator or (announced and announced[1]) or None, rows_by)
+    dialect = sniff(head.lstrip("\n"), source.text, options.separator or announced, rows_by)
     rows = rows_by(dialect)
     if not rows:
         raise DataError(f"{source.name} is empty" + (f" below line {options.skip}." if options.skip else "."))
@@ -68,8 +66,9 @@ def find_layout(source: Source, options: ReadOptions) -> Layout:
     has_header = options.header
     if has_header is None:
         names_are_known = bool(options.like) and {each.name for each in options.like} <= set(first.cells)
-        has_header = quoting.marks_header or names_are_known or options.transpose or not is_data(first.cells, body)
-        if not (quoting.marks_header or names_are_known or options.transpose):
+        has_header = quoting.marks_header or names_are_known or options.transpose
+        if not has_header:
+            has_header = not is_data(first.cells, body)
             notices += _header_guess(source.name, has_header, first.cells, body)
     if not has_header:
         return Layout(dialect, [""] * width, first.first_line - 1, [first.cells, *body], notices)
@@ -102,11 +101,9 @@ def _with_extra_headers(
     if not extra:
         return replace(layout, header_lines=written)
     lower = [cell_at(layout.sample[0], column) for column in range(len(layout.names))]
-    if "" in layout.names[1 : extent(lower)] and len({*lower} - {""}) == sum(map(bool, lower)) > sum(
-        map(bool, layout.names)
-    ):
+    if _only_groups(layout.names, lower):
         names = [name or group for name, group in zip(lower, layout.names, strict=True)]
-        layout = replace(layout, names=names)  # the row above only groups the columns
+        layout = replace(layout, names=names)
     message = (
         f"Took {counted(extra, 'more row')} of {source.name}, from {source.line_is} {rows[1].first_line}, "
         f"as part of the header. {argument('repair', False)} reads every row."
@@ -118,6 +115,22 @@ def _with_extra_headers(
         notices=[*layout.notices, Note("extra-header", message)],
         header_lines=written,
     )
+
+
+def _only_groups(upper: list[str], lower: list[str]) -> bool:
+    """Whether the upper row has headings that span columns, and the lower one has their own distinct names."""
+    names = [name for name in lower if name]
+    return "" in upper[1 : extent(lower)] and len(set(names)) == len(names) > sum(map(bool, upper))
+
+
+def _head_without_preamble(text: bytes, skip: int) -> tuple[str, str | None]:
+    """The first lines, and the separator if Excel's `sep=;` gives it. That line and those skipped are left empty."""
+    head = _head(text, line_start(text, skip))
+    if skip < len(text):  # else nothing is left, and the number may be huge
+        head = "\n" * skip + head
+    if announced := _ANNOUNCED_SEPARATOR.match(head):
+        return announced["line_end"] + head[announced.end() :], announced["sign"]
+    return head, None
 
 
 def _head(text: bytes, start: int) -> str:

@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.data.arrays import Floats
-from workbench.data.texts import quoted
 from workbench.files.csv.dialect import cell_text
 from workbench.files.csv.values import is_value
 from workbench.files.numbers import is_missing_word, is_stray, looks_numeric, number_in
 from workbench.files.rows import Block
+from workbench.runtime.errors import quoted
 
 Skipped = list[tuple[int, str]]
 """The number of each line, and what it was."""

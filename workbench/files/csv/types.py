@@ -10,7 +10,6 @@ import numpy as np
 
 from workbench.data.arrays import Floats, Mask
 from workbench.data.dataset import Attribute
-from workbench.data.texts import quoted
 from workbench.files import dates, labels
 from workbench.files.columns import (
     BadCellError,
@@ -31,16 +30,18 @@ from workbench.files.numbers import (
 )
 from workbench.files.options import ReadOptions
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import counted, some_of
+from workbench.runtime.errors import counted, quoted, some_of
 
 FEW_VALUES = 30
 """Up to this many different values can be meant as labels."""
+
+_GLANCE = 200  # texts
 
 
 class Remark(NamedTuple):
     code: str
     position: int
-    """Of the text to point at."""
+    """Of the text to point at, or -1 for none."""
     message: str
 
 
@@ -51,7 +52,11 @@ def are_few(strays: int, others: int) -> bool:
 
 @dataclass
 class Column:
-    """Reads one column, and gathers what there is to say about it."""
+    """Reads one column, and gathers what there is to say about it.
+
+    A position is that of a text among `texts`. Among numbers, a text is odd if it is neither a number nor missing, and
+    an odd text is a stray if it carries no value, as `--`, `#REF!` and `1..5` do.
+    """
 
     attribute: Attribute
     """Its name, its spelling so far, and its type if `is_typed`."""
@@ -87,17 +92,15 @@ class Column:
         self._spell(unread=(*self.attribute.spelling.unread, *cells[:3]))
         count, listed = int(self.counts[positions].sum()), some_of(map(quoted, cells), 5)
         message = f"took {counted(count, 'stray cell')} of {self.name!r} as missing: {listed}."
-        self._remark("stray-cells", positions[0], f"{message} To keep the text, pass {self._as('nominal')}.")
+        self._remark("stray-cells", positions[0], f"{message} To keep the text, pass {self._type_argument('nominal')}.")
 
     def note_rounding(self, cell: str, position: int = -1) -> None:
         self._spell(unread=(*self.attribute.spelling.unread, cell))
         message = f"{self.name!r} has numbers too long to keep exactly, such as {quoted(cell)}."
-        self._remark("long-numbers", position, f"{message} If they are codes, pass {self._as('string')}.")
+        self._remark("long-numbers", position, f"{message} If they are codes, pass {self._type_argument('string')}.")
 
     def _guessed_numbers(self) -> Reading | None:
-        first_few = half_width([text for text in self.texts[:200] if text and not is_missing_word(text)])
-        numbers = sum(bool(form_of(text, ".") or form_of(text, ",")) for text in first_few)
-        if first_few and (not numbers or (len(self.texts) > 200 and numbers < len(first_few) / 4)):
+        if self._is_plainly_text():
             return None
         cells = self._amounts()
         if any(form.is_code for form in cells.forms.values()) or self._are_tick_boxes(cells):
@@ -109,10 +112,18 @@ class Column:
             self._explain_text(cells, odd, strays)
             return None
         if self.options.lossless and (lost := strays or cells.rounded):
-            message = f"{self.name!r} is kept as text, since {quoted(self.texts[lost[0]])} would be lost."
-            self._remark("kept-as-text", lost[0], f"{message} For numbers, pass {self._as('numeric')}.")
+            message = f"{self.name!r} is kept as text, since {self._quoted(lost[0])} would be lost."
+            self._remark("kept-as-text", lost[0], f"{message} For numbers, pass {self._type_argument('numeric')}.")
             return read_as(replace(self.attribute, kind="nominal"), self.texts)
         return self._numbers(cells, strays)
+
+    def _is_plainly_text(self) -> bool:
+        """A quick look at the first texts, which spares most text columns the full reading as numbers."""
+        first = half_width([text for text in self.texts[:_GLANCE] if text and not is_missing_word(text)])
+        if not first:
+            return False
+        numbers = sum(bool(form_of(text, ".") or form_of(text, ",")) for text in first)
+        return numbers == 0 or (len(self.texts) > _GLANCE and numbers < len(first) / 4)
 
     def _wanted_numbers(self) -> Reading:
         cells = self._amounts()
@@ -122,7 +133,7 @@ class Column:
                 raise not_a_number(self.name, self.texts, position)
         if cells.bounds:
             self._spell(reads_bounds=True)
-            message = f"bounds in {self.name!r}, such as {quoted(self.texts[cells.bounds[0]])}, count as their numbers."
+            message = f"bounds in {self.name!r}, such as {self._quoted(cells.bounds[0])}, count as their numbers."
             self._remark("bounds", cells.bounds[0], message)
         return self._numbers(cells, odd)
 
@@ -140,8 +151,8 @@ class Column:
         self._spell(unit=cells.unit, decimal=cells.point if has_commas or cells.point == "," else None)
         if cells.unit:
             first = next(cells.shapes[shape][0] for shape, form in cells.forms.items() if form.unit)
-            message = f"read {self.name!r} as numbers: {quoted(self.texts[first])} is {values[first]:.10g}."
-            self._remark("units", first, f"{message} To keep the text, pass {self._as('nominal')}.")
+            message = f"read {self.name!r} as numbers: {self._quoted(first)} is {values[first]:.10g}."
+            self._remark("units", first, f"{message} To keep the text, pass {self._type_argument('nominal')}.")
             distinct, positions = np.unique(values, return_index=True)
             if len(distinct) <= FEW_VALUES:
                 self._spell(typed=tuple(str(self.texts[position]) for position in positions[~np.isnan(distinct)]))
@@ -161,12 +172,12 @@ class Column:
             return
         words = [cells.texts[position] for position in odd]
         message = f"{self.name!r} has numbers, but also {some_of(map(quoted, words), 5)}."
-        options = f"{self._as('nominal')} for labels"
+        options = f"{self._type_argument('nominal')} for labels"
         gaps = [cells.texts[position] for position in sorted({*odd} - {*cells.bounds})] or words
         if len(gaps) <= 3 and max(map(len, gaps)) <= 60:
             options = f"{argument('missing', gaps)} if that means missing, or {options}"
         if only_placeholders_or_bounds and self.repairs:
-            options = f"{self._as('numeric')} for numbers, {options}"
+            options = f"{self._type_argument('numeric')} for numbers, {options}"
         # Whole numbers beside the likes of C536 are codes, and 12A beside 14C are seats.
         could_be_codes = not only_placeholders_or_bounds and not (cells.values[np.isfinite(cells.values)] % 1).any()
         could_be_codes = could_be_codes and any(sign.isdigit() for sign in words[0])
@@ -229,7 +240,7 @@ class Column:
         merged = labels.stray_spellings(twins, counts) if self.repairs else {}
         if merged:
             pairs = some_of((f"{quoted(stray)} as {quoted(usual)}" for stray, usual in merged.items()), 3)
-            message = f"in {self.name!r}, read {pairs}. To keep them apart, pass {self._as('nominal')}."
+            message = f"in {self.name!r}, read {pairs}. To keep them apart, pass {self._type_argument('nominal')}."
             self._remark("merged-labels", texts.index(next(iter(merged))), message)
         if apart := [kept for group in twins if len(kept := [each for each in group if each not in merged]) > 1]:
             listed = some_of((" and ".join(map(quoted, group)) for group in apart), 3)
@@ -243,7 +254,10 @@ class Column:
     def _are_few(self, positions: list[int], others: Mask) -> bool:
         return are_few(int(self.counts[positions].sum()), int(self.counts[others].sum()))
 
-    def _as(self, kind: str) -> str:
+    def _quoted(self, position: int) -> str:
+        return quoted(self.texts[position] or "")
+
+    def _type_argument(self, kind: str) -> str:
         return type_argument(self.name, kind)
 
     def _spell(self, **changes: object) -> None:

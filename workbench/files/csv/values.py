@@ -4,6 +4,8 @@ from workbench.files.dates import spellings
 from workbench.files.numbers import is_missing_word, is_stray, looks_numeric
 
 COLUMNS_JUDGED = 300
+MOSTLY = 0.6
+_ROWS_JUDGED = 30
 
 Rows = list[list[str]]
 
@@ -24,8 +26,8 @@ def is_value(cell: str) -> bool:
 def value_shares(rows: Rows) -> dict[int, float]:
     """By column, the share of numbers and dates among the cells that say something."""
     shares = {}
-    for column in range(min(max(map(len, rows[:30]), default=0), COLUMNS_JUDGED)):
-        cells = [cell for row in rows[:30] if not is_missing_word(cell := cell_at(row, column))]
+    for column in range(min(max(map(len, rows[:_ROWS_JUDGED]), default=0), COLUMNS_JUDGED)):
+        cells = [cell for row in rows[:_ROWS_JUDGED] if not is_missing_word(cell := cell_at(row, column))]
         if said := [is_value(cell) for cell in cells if is_value(cell) or not is_stray(cell)]:
             shares[column] = sum(said) / len(said)
     return shares
@@ -34,7 +36,7 @@ def value_shares(rows: Rows) -> dict[int, float]:
 def value_columns(rows: Rows) -> list[int]:
     """The columns that hold only numbers or dates; failing that, those that mostly do."""
     shares = value_shares(rows)
-    least = 1 if 1 in shares.values() else 0.6
+    least = 1 if 1 in shares.values() else MOSTLY
     return [column for column, share in shares.items() if share >= least]
 
 
