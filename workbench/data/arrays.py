@@ -13,6 +13,11 @@ def ints(values: object) -> Ints:
     return np.ascontiguousarray(values, dtype=np.int32)
 
 
+def count_distinct(values: Floats | Ints) -> int:
+    """A plain `np.unique` would import `numpy.ma`, which adds a twentieth to a small run."""
+    return len(np.unique(values, return_counts=True)[0])
+
+
 def ratio(numerator: Floats | float, denominator: Floats | float, otherwise: float = np.nan) -> Floats:
     """Division that gives `otherwise` where the denominator is 0."""
     result = np.full(np.broadcast(numerator, denominator).shape, otherwise, float)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Floats, ints
+from workbench.data.arrays import Floats, count_distinct, ints
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.problem.guards.columns import near_ends
 from workbench.runtime.arguments import argument
@@ -99,7 +99,7 @@ def _why_no_class(data: Dataset, column: int) -> str | None:
         return None
     if len(known) <= len(values) / 10:
         return f"is empty in {len(values) - len(known):,} of {counted(len(values), 'row')}"
-    distinct = len(np.unique(known))
+    distinct = count_distinct(known)
     if distinct == 1:
         return "has only one value"
     if attribute.has_labels and distinct >= min(0.9 * len(known), max(len(known) / 2, _MOST_CODED_CLASSES)):

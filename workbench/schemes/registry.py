@@ -111,8 +111,10 @@ def names(role: str) -> list[str]:
 def matching(name: str) -> list[Entry]:
     """More than one only where schemes of different roles share a name. Built-in names come first."""
 
+    wanted = plain(name)
+
     def is_called_so(entry: Entry) -> bool:
-        return plain(name) in map(plain, (entry.name, *entry.aliases))
+        return wanted in _spellings(entry)
 
     return [*filter(is_called_so, SCHEMES)] or [*filter(is_called_so, entries())]
 
@@ -172,6 +174,11 @@ def name_of(scheme: type) -> str:
 
 def is_registered(scheme: type) -> bool:
     return _entry_of(scheme) is not None
+
+
+@cache
+def _spellings(entry: Entry) -> set[str]:
+    return {plain(name) for name in (entry.name, *entry.aliases)}
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints
+from workbench.data.arrays import Floats, Ints, count_distinct, ints
 from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
 from workbench.kernels.folds import group_by_class
@@ -27,7 +27,7 @@ class Fold(NamedTuple):
 def most_folds(data: Examples) -> int:
     """The number of rows, or of groups, that can be held out."""
     usable = data.is_usable
-    return int(usable.sum()) if data.groups is None else len(np.unique(data.groups[usable]))
+    return int(usable.sum()) if data.groups is None else count_distinct(data.groups[usable])
 
 
 def shuffled(data: Examples, count: int, seed: int) -> Iterator[list[Fold]]:

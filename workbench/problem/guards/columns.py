@@ -20,9 +20,13 @@ def values_of(data: Examples, predictor: int) -> Floats:
     return values
 
 
-def glance(data: Examples) -> Floats:
+def glance_rows(data: Examples) -> Ints:
     """A few rows from all over the table, which rule most columns out."""
-    return data.take(spread_over(len(data), _GLANCE)).matrix()
+    return spread_over(len(data), _GLANCE)
+
+
+def glance(data: Examples) -> Floats:
+    return data.take(glance_rows(data)).matrix()
 
 
 def near_ends(predictors: Ints) -> Ints:

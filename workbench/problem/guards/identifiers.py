@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, count_distinct
 from workbench.data.examples import Examples
 from workbench.problem.guards import names
-from workbench.problem.guards.columns import attribute_of, values_of, whole_numbers
+from workbench.problem.guards.columns import attribute_of, glance_rows, values_of, whole_numbers
 from workbench.problem.guards.finding import Finding
 from workbench.runtime.errors import some_of
 
@@ -26,7 +26,7 @@ def find_identifiers(data: Examples) -> Finding | None:
             reasons[predictor] = "free text"
         elif attribute.arity >= min(_NEARLY_ALL * len(data) / 2, _FEWEST_RARE_LABELS):
             reasons[predictor] = _label_reason(values_of(data, predictor))
-    for predictor in whole_numbers(data, fewest=int(0.7 * min(len(data), 20))):
+    for predictor in whole_numbers(data, fewest=int(0.75 * len(glance_rows(data)))):
         reasons[predictor] = _number_reason(attribute_of(data, predictor).name, values_of(data, predictor))
     if not (found := {predictor: reason for predictor, reason in sorted(reasons.items()) if reason}):
         return None
@@ -72,7 +72,7 @@ def _number_reason(name: str, values: Floats) -> str:
     low, high = float(known.min()), float(known.max())
     if high - low + 1 < _NEARLY_ALL * len(known) or (known != np.floor(known)).any():
         return ""
-    distinct = len(np.unique(known))
+    distinct = count_distinct(known)
     if distinct < _NEARLY_ALL * len(known):
         return ""
     is_counter = distinct == len(known) and _is_nearly_gapless(known, high - low + 1)

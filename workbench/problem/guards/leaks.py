@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.classifiers.base import Classifier
-from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.arrays import Floats, Ints, Mask, count_distinct, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.problem.guards.columns import attribute_of, values_of
@@ -17,6 +17,7 @@ from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.splitters import CrossValidation
 
+_FEWEST_SAMPLED, _MOST_SAMPLED = 48, 400  # rows
 _REMOVED = 0.95  # of the baseline's error, by one column alone, makes that column a suspect
 _SPARE_BITS = 14  # of entropy in the class, which keep the odds of a chance copy near 1 in 16,000
 _FEWEST_ERRORS = 20  # of the baseline: with fewer, one lucky column among many could remove them all
@@ -25,16 +26,23 @@ _MOST_TESTED, _MOST_ROWS = 10, 20_000
 
 def predictors_that_follow_class(data: Examples) -> Ints:
     """The predictors along which the class changes far less than by chance, on a sample of rows; closest first."""
-    few = data.take(_sample(data, int(np.clip(3e5 // max(data.width, 1), 48, 400))))
+    affordable = int(np.clip(3e5 // max(data.width, 1), _FEWEST_SAMPLED, _MOST_SAMPLED))
+    found = _follow_in(data.take(_sample(data, affordable)))
+    if affordable < min(len(data), _MOST_SAMPLED) and len(found):  # among so many columns, some pass by luck
+        found = found[_follow_in(data.keep(found).take(_sample(data, _MOST_SAMPLED)))]
+    return found
+
+
+def _follow_in(few: Examples) -> Ints:
     if len(few) < 6 or few.y.min() == few.y.max():
         return ints([])
-    y = np.argsort(np.argsort(few.y)) / len(few) if data.is_regression else few.classes
+    y = np.argsort(np.argsort(few.y)) / len(few) if few.is_regression else few.classes
     predictors = np.arange(few.width)
     if few.is_sparse:  # nothing changes along a column of zeros
         predictors = np.flatnonzero(few.cells().sizes)
     # Missing sorts as a value of its own. The sample is shuffled, so the order of ties says nothing.
     along = y[np.argsort(np.fmin(few.keep(predictors).matrix(), np.finfo(float).max))]
-    if data.is_regression:
+    if few.is_regression:
         changes = (np.diff(along) ** 2).mean(axis=1) / (2 * y.var())
     else:
         changes = (np.diff(along) != 0).mean(axis=1) / (1 - ((np.bincount(y) / len(y)) ** 2).sum())
@@ -100,7 +108,7 @@ def _is_one_to_one(data: Examples, predictor: int) -> bool:
     """With a numeric class the order must agree too, or any column of distinct values would do."""
     values = values_of(data, predictor)
     is_known = ~np.isnan(values)
-    if is_known.mean() < 0.5 or len(np.unique(data.y[is_known])) < min(len(np.unique(data.y)), 20):
+    if is_known.mean() < 0.5 or count_distinct(data.y[is_known]) < min(count_distinct(data.y), 20):
         return False
     x, y = values[is_known], data.y[is_known]
     _, first, inverse = np.unique(y, return_index=True, return_inverse=True)

@@ -1,6 +1,7 @@
 """What a column's name suggests. A name only makes a guard look; the values decide."""
 
 import re
+from functools import lru_cache
 
 _PERSON = (
     "subject|subj|sub|patient|pat|participant|person|individual|user|customer|cust|client|speaker|student|respondent|"
@@ -19,6 +20,7 @@ _CLOCK = re.compile(
 _BIRTH = re.compile(r"born|birth|(^| )dob( |$)|geburt|naissance|nacimiento")
 
 
+@lru_cache(1024)
 def _words(name: str) -> str:
     """`PatientID` and `patient_id` are both "patient id"."""
     return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from workbench.data.arrays import Ints, ints
+from workbench.data.arrays import Ints, count_distinct, ints
 from workbench.data.examples import Examples
 from workbench.problem.guards.copies import find_copies, originals
 from workbench.problem.guards.finding import Finding
@@ -153,8 +153,8 @@ def _joined(groups: Ints, others: Ints) -> Ints | None:
             lowest = np.full(links.max() + 1, np.iinfo(np.int32).max, np.int32)
             np.minimum.at(lowest, links, merged)
             merged = lowest[links]
-        count = len(np.unique(merged))
-        if 2 * count < len(np.unique(groups)):
+        count = count_distinct(merged)
+        if 2 * count < count_distinct(groups):
             return None
         if np.array_equal(merged, before):
             return None if np.array_equal(merged, groups) else merged

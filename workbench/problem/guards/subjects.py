@@ -82,9 +82,10 @@ def find_subjects(data: Examples, columns: Examples, is_original: Mask) -> tuple
 
 
 def _candidates(columns: Examples) -> Iterator[tuple[int, Subjects]]:
-    for predictor in whole_numbers(columns, _FEWEST_NAMED):
+    numbers = whole_numbers(columns, _FEWEST_NAMED)
+    for predictor, repeats_class in zip(numbers, _repeat_class(columns.keep(numbers)).tolist(), strict=True):
         attribute = attribute_of(columns, predictor)
-        if _is_named(attribute) or _first_rows_repeat_class(columns, predictor):
+        if repeats_class or _is_named(attribute):
             yield predictor, Subjects(attribute.name)
     for predictor in near_ends(ints(np.flatnonzero(columns.arities >= _FEWEST_NAMED))).tolist():
         attribute = attribute_of(columns, predictor)
@@ -101,13 +102,14 @@ def _candidates(columns: Examples) -> Iterator[tuple[int, Subjects]]:
                     yield predictor, Subjects(attribute.name, tails)
 
 
-def _first_rows_repeat_class(columns: Examples, predictor: int) -> bool:
-    """A cheap look at a column of numbers that has no telling name."""
-    head = columns.take(slice(2000))
-    values = values_of(head, predictor)
-    order = np.argsort(values)
-    twins = values[order[1:]] == values[order[:-1]]
-    return bool(twins.any() and (head.y[order[1:]] == head.y[order[:-1]])[twins].mean() >= _CONSTANT)
+def _repeat_class(columns: Examples) -> Mask:
+    """A cheap look at columns of numbers: whether, in the first rows, those with one value have one class."""
+    head = columns.take(slice(int(np.clip(5e4 // max(columns.width, 1), 400, 2000))))
+    x = head.matrix()
+    order = np.argsort(x)
+    x, y = np.take_along_axis(x, order, axis=1), head.y[order]
+    twins = x[:, 1:] == x[:, :-1]
+    return np.asarray((twins & (y[:, 1:] == y[:, :-1])).sum(axis=1) > _CONSTANT * twins.sum(axis=1))
 
 
 def _is_named(attribute: Attribute) -> bool:

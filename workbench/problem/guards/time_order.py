@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.arrays import Floats, Ints, Mask, count_distinct, ints
 from workbench.data.examples import Examples
 from workbench.problem.guards import names
 from workbench.problem.guards.columns import attribute_of, glance, near_ends, values_of
@@ -24,7 +24,7 @@ def find_time_order(data: Examples, columns: Examples, is_original: Mask) -> Fin
     found = [each for predictor in _clocks(columns) if (each := _judge(data, columns, predictor, is_original))]
     if not found:
         return None
-    finest = max(found, key=lambda each: 0 if each.times is None else len(np.unique(each.times)))
+    finest = max(found, key=lambda each: 0 if each.times is None else count_distinct(each.times))
     left_out = finest.left_out | {column: reason for each in found for column, reason in each.left_out.items()}
     return Finding(finest.code, finest.evidence, left_out, times=finest.times)
 
@@ -44,7 +44,7 @@ def _clocks(columns: Examples) -> list[int]:
 def _judge(data: Examples, columns: Examples, predictor: int, is_original: Mask) -> Finding | None:
     column, times = int(columns.columns[predictor]), values_of(columns, predictor)
     attribute, is_known = columns.source.attributes[column], ~np.isnan(times)
-    if is_known.mean() < _LEAST_KNOWN or len(np.unique(times[is_known])) < _FEWEST_MOMENTS:
+    if is_known.mean() < _LEAST_KNOWN or count_distinct(times[is_known]) < _FEWEST_MOMENTS:
         return None
     order = sorted_by(times)
     order = order[is_known[order] & is_original[order]]  # a copy is no evidence
