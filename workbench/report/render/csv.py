@@ -1,12 +1,18 @@
 """A report's main table as CSV, at full precision, and safe to open in a spreadsheet."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from workbench.data.texts import number_text
+import numpy as np
+
+from workbench.data.arrays import Floats
+from workbench.data.texts import number_text, number_texts
 from workbench.files.writing import csv_cell
 from workbench.report.document import Cell, Figure, Report, text_of
+from workbench.report.rows import ByColumn
 
+_BLOCK_ROWS = 4096  # their cells stay in cache
 _STARTS_A_FORMULA = re.compile(r"\s*[-=+@]")
 _HAS_NOTHING_TO_RUN = re.compile(
     r"""
@@ -31,8 +37,19 @@ def render(report: Report) -> str:
             return number_text(value)
         return ""
 
+    def spell_column(cells: Sequence[Cell] | Floats) -> Iterable[str]:
+        return number_texts(cells, "") if isinstance(cells, np.ndarray) else map(spell, cells)
+
+    def lines(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
+        if not isinstance(rows, ByColumn):
+            yield from (",".join(map(spell, row)) + "\n" for row in rows)
+            return
+        for start in range(0, len(rows), _BLOCK_ROWS):
+            columns = (spell_column(each[start : start + _BLOCK_ROWS]) for each in rows.columns)
+            yield "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
+
     table = report.sheet().without_bars()
-    return "".join(",".join(map(spell, row)) + "\n" for row in (table.header, *table.rows))
+    return "".join([*lines([table.header]), *lines(table.rows)])
 
 
 def text_cell(text: str | None) -> str:
