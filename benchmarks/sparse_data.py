@@ -19,7 +19,7 @@ AGAINST_PEER = [
 ON_WIDE_TABLE = [
     "select -e infogain",
     "classify -c nbmultinomial",
-    "classify -e infogain --top 1000 -c j48",
+    "classify -e infogain -c j48",
     "classify -e chisquared --top 1000 -c logistic",
     "classify -c svm",
 ]

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints
-from workbench.numerics.design import Design, SparseDesign, products, times_transposed
+from workbench.numerics.design import Design, SparseDesign, dense, products, times_transposed
 from workbench.runtime.threads import blocks, checkpoint, parallel_map
 
 _QUICK_PROGRESS = 0.6  # the most that a step may promise, as a share of what the last one did
+_WIDEST_OWN_HESSIAN = 64  # columns
+_STEPS_PER_HESSIAN = 5
 _BLOCK = 2**17  # scores, which then stay in the cache
 
 
@@ -129,15 +131,21 @@ class Likelihood:
         """The coefficients, and whether they converged. Nocedal (1980)."""
         point = self.at(start)
         history: deque[tuple[Floats, Floats, float]] = deque(maxlen=10 if start.size < 2**18 else 4)
-        for _ in range(iterations):
+        inverses, has_own_hessians = None, len(self.z) <= _WIDEST_OWN_HESSIAN and not isinstance(self.z, SparseDesign)
+        first_loss = point.loss
+        for iteration in range(iterations):
+            if point.loss < first_loss / 4:  # the classes are all but separated, and such curvatures mislead
+                inverses = None
+            elif has_own_hessians and iteration % _STEPS_PER_HESSIAN == 2:  # at the start the classes are alike
+                inverses = self._own_inverses(point.coefficients)
             step, shares = point.gradient.copy(), []
             for move, change, curvature in reversed(history):
                 shares.append(np.vdot(move, step) / curvature)
                 step -= shares[-1] * change
-            step = self._balanced(step)
+            step = self._balanced(step, inverses)
             if history:
                 _, change, curvature = history[-1]
-                step *= curvature / np.vdot(change, self._balanced(change))
+                step *= curvature / np.vdot(change, self._balanced(change, inverses))
             for move, change, curvature in history:
                 step += (shares.pop() - np.vdot(change, step) / curvature) * move
             promised, enough = float(np.vdot(step, point.gradient)), 1e-8 * max(point.loss, 100 * self.weights.mean())
@@ -151,9 +159,27 @@ class Likelihood:
             point = reached
         return point.coefficients, False
 
-    def _balanced(self, gradient: Floats) -> Floats:
-        """Times the inverse of the first Hessian, as that would be if the columns were independent."""
-        return np.asarray(gradient / self.totals[:-1, None] + gradient.sum(axis=0) / self.totals[-1])
+    def _balanced(self, gradient: Floats, inverses: Floats | None) -> Floats:
+        """A first guess at the step. Each class moves by its own Hessian's inverse, or else by its weight.
+
+        So does the reference, whose move the others then make in its place.
+        """
+        gradient = np.vstack([gradient, -gradient.sum(axis=0)])
+        moves = gradient / self.totals[:, None] if inverses is None else np.einsum("kab,kb->ka", inverses, gradient)
+        return np.asarray(moves[:-1] - moves[-1])
+
+    def _own_inverses(self, coefficients: Floats) -> Floats:
+        """`[class, column, column]`: of the blocks on the Hessian's diagonal."""
+        width = len(self.z)
+        first, second = np.triu_indices(width)
+        sums = np.zeros((len(self.totals), len(first)))
+        for rows, part in self.parts:
+            z, probabilities = dense(part), _probabilities(coefficients, part)
+            sums += probabilities * (1 - probabilities) @ (z[first] * z[second] * self.weights[rows]).T
+        own = np.empty((len(self.totals), width, width))
+        own[:, first, second] = own[:, second, first] = sums
+        floor = 1e-3 * np.trace(own, axis1=1, axis2=2) / width + 2 * self.ridge[-1] + 1e-12 * self.totals
+        return np.linalg.inv(own + floor[:, None, None] * np.eye(width))
 
     def _line_search(self, point: Point, step: Floats, promised: float) -> Point | None:
         """Halve the step until it brings some of the fall in loss that it promised."""
