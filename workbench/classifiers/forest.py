@@ -5,6 +5,8 @@ from workbench.classifiers.trees.randomtree import RandomGrowth
 from workbench.classifiers.trees.tree import Tree, sample_of, unit_of
 from workbench.data.arrays import ints
 from workbench.data.examples import Examples
+from workbench.kernels.trees.gain import BestGain
+from workbench.kernels.trees.sample import Sample
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import option
 
@@ -19,19 +21,25 @@ class RandomForest(RandomGrowth):
     size: int = option(100, "Trees.", min=1, max=100_000)
 
     def fit(self, data: Examples) -> Bag:
-        """As `Bagging` would with a `RandomTree`, but several trees in turn share one sample and its working space."""
+        """As `Bagging` would with a `RandomTree`, but each tree takes over the working space of an earlier one."""
         _ = data.ranks  # sorted on all threads
         seeds, draw = Bagging(size=self.size, seed=self.seed).seeds(), bootstrap(data)
         ordered, unit = data.take(data.file_order), unit_of(data)
+        spare: list[tuple[Sample, BestGain]] = []
 
         def grow(block: slice) -> list[Tree]:
-            sample, grower, trees = sample_of(ordered), self.grower(data.width), []
+            try:
+                sample, grower = spare.pop()
+            except IndexError:
+                sample, grower = sample_of(ordered), self.grower(data.width)
+            trees = []
             for seed in seeds[block]:
                 sample.reweigh(draw(seed), data.file_order)
                 grower.reseed(seed // 2)
                 nodes, entries = grower.grow(sample)
                 trees.append(Tree(nodes, entries, unit))
+            spare.append((sample, grower))
             return trees
 
-        parts = parallel_map(grow, blocks(self.size, len(data), least=3e4, most=1e5), "Fitting the ensemble")
+        parts = parallel_map(grow, blocks(self.size, len(data), least=2e4, most=2e4), "Fitting the ensemble")
         return Bag(tuple(tree for part in parts for tree in part), ints(seeds))
