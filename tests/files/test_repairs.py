@@ -282,7 +282,7 @@ def test_no_written_file_loses_a_cell(cell, saved):
 
 def test_convert_says_when_the_mark_of_selection_is_lost():
     assert run("select", "sample:iris", "--write", "few.arff").status == 0
-    assert "chosen by wb select" in run("convert", "few.arff", "few.csv").err
+    assert "changed with the class in view, which few.csv cannot record" in run("convert", "few.arff", "few.csv").err
 
 
 @pytest.mark.parametrize("word", ["£", "price (£)", "°C", "Zoë", "café", "Größe"])
