@@ -32,7 +32,7 @@ def test_a_missing_value_goes_down_every_branch():
 
 @pytest.mark.parametrize(("name", "right"), [("weather.nominal", 12), ("contact-lenses", 17)])
 def test_id3_scores(name, right):
-    assert workbench.classify(f"sample:{name}", "id3").evaluation.hits.sum() == right
+    assert workbench.classify(f"sample:{name}", "id3").evaluation.true_positives.sum() == right
 
 
 def test_id3_discretises_numbers():

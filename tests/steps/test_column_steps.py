@@ -75,7 +75,7 @@ def test_wekas_cuts():
 def test_a_filtered_classifier_gives_wekas_figures(data, step, classifier, right, rmse):
     spelling = f'weka.classifiers.meta.FilteredClassifier -F "{step}" -S 1 -W weka.classifiers.{classifier}'
     found = workbench.classify(f"sample:{data}", spelling, as_weka=True).evaluation
-    assert (found.hits.sum(), found.rmse) == (right, pytest.approx(rmse, abs=1e-6))
+    assert (found.true_positives.sum(), found.rmse) == (right, pytest.approx(rmse, abs=1e-6))
 
 
 def test_a_filtered_classifier_discretises_and_selects_nothing_by_default():

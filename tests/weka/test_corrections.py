@@ -13,7 +13,9 @@ from workbench.classifiers.knn import Knn
 
 
 def test_iris_differs_by_one_row():
-    right = [workbench.classify("sample:iris", "knn", as_weka=each).evaluation.hits.sum() for each in (False, True)]
+    right = [
+        workbench.classify("sample:iris", "knn", as_weka=each).evaluation.true_positives.sum() for each in (False, True)
+    ]
     assert right == [144, 143]
 
 

@@ -82,7 +82,7 @@ def _against_baseline(assessment: Assessment) -> str:
 
 def _on_class(found: Evaluation, label: int) -> str:
     name = repr(found.target.labels[label])
-    if not found.claims[label]:
+    if not found.predicted_positives[label]:
         return f"No row is predicted to be {name}."
     recall, precision = (percent(each[label], 0).text for each in (found.recall, found.precision))
     return f"Of the {name} rows, {recall} are found. Of the rows predicted to be {name}, {precision} are."

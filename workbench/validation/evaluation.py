@@ -187,18 +187,18 @@ class Evaluation:
         return self._by_class(self.classes, self.weights)
 
     @cached
-    def hits(self) -> Floats:
-        """By class, the weight of its true positives."""
+    def true_positives(self) -> Floats:
+        """By class, as a weight."""
         return self._by_class(self.classes, self.weights * (self.classes == self.decisions))
 
     @cached
-    def claims(self) -> Floats:
+    def predicted_positives(self) -> Floats:
         """By class, the weight of the rows predicted to be of it: true and false positives."""
         return self._by_class(self.decisions, self.weights)
 
     @property
     def accuracy(self) -> float:
-        return float(self.hits.sum() / self.support.sum())
+        return float(self.true_positives.sum() / self.support.sum())
 
     @property
     def row_costs(self) -> Floats:
@@ -213,7 +213,7 @@ class Evaluation:
 
     @property
     def kappa(self) -> float:
-        chance = float((self.support / self.total) @ (self.claims / self.total))
+        chance = float((self.support / self.total) @ (self.predicted_positives / self.total))
         return (self.accuracy - chance) / (1 - chance) if chance < 1 - 1e-15 else 1.0
 
     @property
@@ -235,22 +235,23 @@ class Evaluation:
 
     @property
     def precision(self) -> Floats:
-        return ratio(self.hits, self.claims)
+        return ratio(self.true_positives, self.predicted_positives)
 
     @property
     def recall(self) -> Floats:
-        return ratio(self.hits, self.support)
+        return ratio(self.true_positives, self.support)
 
     @property
     def f1(self) -> Floats:
         """Undefined only for a class that neither occurs nor is predicted."""
-        return ratio(2 * self.hits, self.support + self.claims)
+        return ratio(2 * self.true_positives, self.support + self.predicted_positives)
 
     @property
     def mcc(self) -> Floats:
-        actual, claimed = self.support / self.support.sum(), self.claims / self.claims.sum()
-        hits = self.hits / self.support.sum()
-        return ratio(hits - actual * claimed, np.sqrt(actual * claimed * (1 - actual) * (1 - claimed)))
+        actual = self.support / self.support.sum()
+        predicted = self.predicted_positives / self.predicted_positives.sum()
+        both = self.true_positives / self.support.sum()
+        return ratio(both - actual * predicted, np.sqrt(actual * predicted * (1 - actual) * (1 - predicted)))
 
     @property
     def roc_area(self) -> Floats:

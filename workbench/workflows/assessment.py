@@ -83,7 +83,8 @@ class Assessment:
             return []
         shares = found.support / found.total
         is_rare = (shares < 0.5 / np.count_nonzero(shares)) & (found.support >= _FEWEST_MISSED * found.repeats)
-        missed = np.where(is_rare & (found.hits < found.support / 2), found.support - found.hits, 0)
+        is_mostly_missed = found.true_positives < found.support / 2
+        missed = np.where(is_rare & is_mostly_missed, found.support - found.true_positives, 0)
         if not missed.any() or any(map(_is_remedy, scheme.parts())):
             return []
         worst = int(missed.argmax())
@@ -100,7 +101,8 @@ class Assessment:
         if not labels or isinstance(self.experiment.pipeline.classifier, ZeroR):
             return []
         known = range(self.experiment.problem.examples.outputs)
-        if not (missed := [repr(labels[i]) for i in known if found.support[i] and not found.claims[i]]):
+        missed = [repr(labels[i]) for i in known if found.support[i] and not found.predicted_positives[i]]
+        if not missed:
             return []
         return [Notice("never-predicted", f"No row was predicted to be {some_of(missed)}.")]
 

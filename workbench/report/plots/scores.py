@@ -120,7 +120,8 @@ def _roc(found: Evaluation, labels: Sequence[int], whose: str) -> Plot:
         if len(labels) == 1:
             (label,) = labels
             axes.fill_between(*roc_band(found, label), color=STRONG, alpha=0.18, linewidth=0, label="95% band")
-            false_alarms = (found.claims[label] - found.hits[label]) / (found.total - found.support[label])
+            false_positives = found.predicted_positives[label] - found.true_positives[label]
+            false_alarms = false_positives / (found.total - found.support[label])
             axes.plot(false_alarms, found.recall[label], "o", color=DARK, label="as predicted")
         _unit_square(axes, "false positive rate", "true positive rate", "lower right")
 
