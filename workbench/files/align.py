@@ -7,21 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.arrays import Floats
-from workbench.data.dataset import Attribute, Dataset, find_column
+from workbench.data.dataset import Attribute, Dataset
 from workbench.data.sparse import SparseColumns
-from workbench.data.stores import Store, columns_of, suits_sparse, with_columns, without_zeros
+from workbench.data.stores import Store, columns_of, suits_sparse, with_columns
 from workbench.data.texts import value_texts
 from workbench.files.columns import BadCellError, read_as
 from workbench.files.labels import match_labels
-from workbench.files.numbers import number_in, parse_number
-from workbench.files.options import ReadOptions
+from workbench.files.numbers import parse_number
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import DataError, UsageError, counted, did_you_mean, quoted, some_of
+from workbench.runtime.errors import DataError, counted, did_you_mean, quoted, some_of
 from workbench.runtime.notices import Note, Notice
 
 
 def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]) -> Dataset:
-    """A table with exactly these attributes. Nothing may be read from those that are not needed, bar the last."""
+    """A table with exactly these attributes. The last is the class.
+
+    Columns that are not `needed` hold arbitrary values, except the class, which is then missing.
+    """
     positions = {name: position for position, name in enumerate(data.names)}
     absent = [each.name for each, need in zip(attributes, needed, strict=True) if need and each.name not in positions]
     if absent:
@@ -41,20 +43,19 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
             notices.extend(_other_unit(data.name, given, attribute))
             if attribute.kind == "text":
                 values = data.values[position]
-                given, values = (given, values) if given.has_labels else as_nominal(given, values)
+                if not given.has_labels:
+                    given, values = as_nominal(given, values)
                 attributes[column] = replace(attribute, labels=given.labels)
                 yield column, values
             elif given.kind != attribute.kind or given.labels != attribute.labels:
                 values, unseen = convert(given, data.values[position], attribute)
-                notices.extend(
-                    _unseen_labels(data.name, attribute, unseen) + _respelt_labels(data.name, given, attribute)
-                )
+                notices.extend(_unseen_labels(data.name, attribute, unseen))
+                notices.extend(_respelt_labels(data.name, given, attribute))
                 yield column, values
-        # A label's column must hold no code that it lacks, and the class must be seen to be unknown.
+        # An unneeded column may be all 0. That would pass for a known class, and is no code where there are no labels.
         for column, attribute in enumerate(attributes):
-            if column not in sources and (
-                column == len(attributes) - 1 or (attribute.has_labels and not attribute.labels)
-            ):
+            is_class = column == len(attributes) - 1
+            if column not in sources and (is_class or (attribute.has_labels and not attribute.labels)):
                 yield column, np.full(len(data), np.nan)
 
     values = with_columns(_laid_out(data, sources, len(attributes)), converted(), in_place=True)
@@ -108,12 +109,12 @@ def _other_unit(name: str, given: Attribute, wanted: Attribute) -> list[Notice]:
 
 def convert(given: Attribute, values: Floats, wanted: Attribute) -> tuple[Floats, list[str]]:
     """One column's values as `wanted` stores them, and the labels that it lacks."""
-    if not given.has_labels and not wanted.has_labels and not _are_digits_of_dates(given, wanted):
+    if not given.has_labels and not wanted.has_labels and not are_digits_of_dates(given, wanted):
         return values, []
     distinct, inverse = np.unique(values, return_inverse=True)
     texts = value_texts(given, distinct)
     if not wanted.has_labels:
-        return _parsed(texts, inverse, wanted)[1], []
+        return parsed(texts, inverse, wanted)[1], []
     known = [text for text in texts if text is not None]
     matched = match_labels(known, wanted.labels, wanted.spelling.repair and given.spelling.repair)
     codes = {label: code for code, label in enumerate(wanted.labels)}
@@ -121,12 +122,13 @@ def convert(given: Attribute, values: Floats, wanted: Attribute) -> tuple[Floats
     return np.array(found, float)[inverse], [text for text in known if text not in matched]
 
 
-def _are_digits_of_dates(given: Attribute, wanted: Attribute) -> bool:
+def are_digits_of_dates(given: Attribute, wanted: Attribute) -> bool:
     """Under a pattern such as yyyyMMdd, a number spells a date. With none, it counts milliseconds."""
     return given.kind == "numeric" and wanted.kind == "date" and (wanted.date_format or "").isalpha()
 
 
-def _parsed(texts: list[str | None], inverse: NDArray[np.intp], wanted: Attribute) -> tuple[Attribute, Floats]:
+def parsed(texts: list[str | None], inverse: NDArray[np.intp], wanted: Attribute) -> tuple[Attribute, Floats]:
+    """A column as numbers or dates, from its distinct `texts` and each row's position among them."""
     if wanted.kind == "date" and (wanted.date_format or "").isalpha():  # as a number, 010220 lost its first zero
         texts = [text.zfill(len(str(wanted.date_format))) if text and text.isdecimal() else text for text in texts]
     try:
@@ -134,60 +136,6 @@ def _parsed(texts: list[str | None], inverse: NDArray[np.intp], wanted: Attribut
     except BadCellError as error:
         raise DataError(f"Row {np.argmax(inverse == error.position) + 1}: {error.message}") from None
     return attribute, np.array(meanings, float)[inverse]
-
-
-def retyped(data: Dataset, options: ReadOptions) -> Dataset:
-    """A table whose columns came with types, with the types that the user asks for."""
-    if options.transpose:
-        raise UsageError(f"{argument('transpose')} is for CSV files and workbooks. Save {data.name} as one.")
-    attributes = list(data.attributes)
-    wanted = replace(options, like=()).wanted(data.names)
-    changes = {column: each for column, each in wanted.items() if each.kind != attributes[column].kind}
-
-    def changed(column: int, new: Attribute) -> Floats:
-        given, values = attributes[column], data.values[column]
-        if new.has_labels:
-            if not given.has_labels:
-                given, values = as_nominal(given, values)
-            attributes[column] = replace(given, kind=new.kind)
-        elif given.has_labels or _are_digits_of_dates(given, new):
-            distinct, inverse = np.unique(values, return_inverse=True)
-            attributes[column], values = _parsed(value_texts(given, distinct), inverse, new)
-        else:
-            attributes[column] = new
-        return values
-
-    values = with_columns(data.values, ((column, changed(column, new)) for column, new in changes.items()))
-    if not options.repair:
-        attributes = [replace(each, spelling=replace(each.spelling, repair=False)) for each in attributes]
-    return replace(data, attributes=tuple(attributes), values=values)
-
-
-def without_missing(data: Dataset, options: ReadOptions) -> Dataset:
-    """The table with the user's spellings of a missing value as gaps. Among numbers, -999 is also -999.0."""
-    earlier = {each.name: each.spelling.missing for each in options.like if each.spelling.missing}
-    if not options.missing and not earlier:
-        return data
-    attributes, identifiers = list(data.attributes), {find_column(data.names, each) for each in options.verbatim}
-
-    def with_gaps() -> Iterator[tuple[int, Floats]]:
-        for column, attribute in enumerate(data.attributes):
-            words = tuple(dict.fromkeys([*earlier.get(attribute.name, ()), *options.missing]))
-            if column in identifiers or not words:
-                continue
-            labels = tuple(label for label in attribute.labels if label not in words)
-            attributes[column] = replace(attribute, labels=labels, spelling=replace(attribute.spelling, missing=words))
-            if labels != attribute.labels:
-                stays = np.array([label not in words for label in attribute.labels] + [False])
-                codes = np.where(stays, np.cumsum(stays) - 1, np.nan)
-                yield column, codes[np.nan_to_num(data.values[column], nan=-1).astype(np.intp)]
-            elif attribute.kind == "numeric":
-                numbers = [number for word in words if (number := number_in(word)) is not None]
-                if 0 in numbers or any(number in without_zeros(data.values, column)[0] for number in numbers):
-                    yield column, np.where(np.isin(data.values[column], numbers), np.nan, data.values[column])
-
-    values = with_columns(data.values, with_gaps())
-    return replace(data, attributes=tuple(attributes), values=values)
 
 
 def as_nominal(attribute: Attribute, values: Floats) -> tuple[Attribute, Floats]:

@@ -7,8 +7,8 @@ import numpy as np
 from workbench.data.arrays import Floats, Ints
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.sparse import SparseColumns
-from workbench.files.align import retyped
 from workbench.files.options import ReadOptions
+from workbench.files.retyping import retyped
 from workbench.files.rows import Block
 from workbench.files.source import Source, stem, unix_lines
 from workbench.kernels.scan import Scanner

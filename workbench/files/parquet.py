@@ -6,10 +6,10 @@ from io import BytesIO
 from typing import IO
 
 from workbench.data.dataset import Dataset
-from workbench.files.align import retyped
 from workbench.files.containers import check_size
 from workbench.files.frames import from_frame, to_frame
 from workbench.files.options import ReadOptions
+from workbench.files.retyping import retyped
 from workbench.files.source import stem
 from workbench.runtime.errors import DataError, import_extra
 from workbench.runtime.memory import require_memory

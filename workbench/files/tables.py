@@ -11,12 +11,12 @@ from workbench.data.arrays import ints
 from workbench.data.dataset import Dataset
 from workbench.data.stores import best_store, has_infinity
 from workbench.data.texts import value_texts
-from workbench.files.align import retyped, without_missing
 from workbench.files.in_memory import as_dataset
 from workbench.files.options import Data as Data
 from workbench.files.options import FileOptions as FileOptions
 from workbench.files.options import ReadOptions
 from workbench.files.reading import read_file
+from workbench.files.retyping import retyped, without_missing
 from workbench.files.weights import take_weights
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError

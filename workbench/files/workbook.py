@@ -59,8 +59,16 @@ def _extent(xml: bytes) -> tuple[int, int]:
     last_value = max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0)
     last_cell = re.compile(rb' r="[A-Z]*(\d{1,9})"').match(xml, max(xml.rfind(b' r="', 0, last_value), 0))
     far_columns = set(re.findall(rb' r="([A-Z]{2,3})\d++"[^>/]*+>', xml))
-    numbers = (sum((letter - 64) * 26**place for place, letter in enumerate(each[::-1])) for each in far_columns)
-    return int(last_cell[1]) if last_cell else 0, max(numbers, default=26)
+    rows = int(last_cell[1]) if last_cell else 0
+    return rows, max(map(_column_number, far_columns), default=_column_number(b"Z"))
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 def _chosen_sheet(name: str, book: calamine.CalamineWorkbook, options: ReadOptions) -> calamine.CalamineSheet:

@@ -33,7 +33,7 @@ _SEPARATORS = {"csv": ",", "tsv": "\t"}
 def format_of(path: PathLike, data: Dataset | None = None) -> str:
     """`arff`, `csv`, `tsv` or `parquet`, by the extension; refuses one that would lose the weights."""
     name = str(path).lower()
-    extension = Path(name).suffix[1:] if name.endswith(".parquet") else Path(name.removesuffix(".gz")).suffix[1:]
+    extension = Path(name.removesuffix(".gz")).suffix[1:]
     if extension not in ("arff", *_SEPARATORS) and not name.endswith(".parquet"):
         raise UsageError(
             f"Cannot tell the format of {path}. End its name with .arff, .csv or .tsv, perhaps with .gz, "

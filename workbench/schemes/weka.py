@@ -30,6 +30,7 @@ def to(option: str, unset: str | None = None) -> Flag:
 
 
 def sets(**settings: object) -> Flag:
+    """A switch, which takes no value."""
     return Flag(False, lambda _: settings)
 
 
@@ -38,6 +39,8 @@ def among(option: str, values: Mapping[str, object]) -> Flag:
 
 
 def only(default: str) -> Flag:
+    """An option that wb lacks, and so accepts only at WEKA's default."""
+
     def settings(value: str) -> Settings:
         if not _same(value, default):
             raise ValueError(value)
@@ -82,6 +85,7 @@ def _kernel(value: str) -> Settings:
 
 
 IDLE = Flag(True, lambda _: {})
+"""Takes a value, and cannot change a result."""
 _EVERYWHERE = {
     "batch-size": IDLE,
     "num-decimal-places": IDLE,
@@ -277,7 +281,8 @@ def translate(text: str) -> tuple[str, Settings]:
     if words.count("--") > DEEPEST_NESTING:
         raise UsageError(f"Schemes can be nested {DEEPEST_NESTING} deep at most.")
     name = _class_name(path)
-    own, inner = (words[: words.index("--")], words[words.index("--") + 1 :]) if "--" in words else (words, [])
+    end = words.index("--") if "--" in words else len(words)
+    own, inner = words[:end], words[end + 1 :]
     settings = _settings(name, FLAGS[name], own)
     if inner:
         if _INNER.get(name) not in settings:

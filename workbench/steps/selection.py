@@ -52,7 +52,10 @@ class Selected:
 
     @staticmethod
     def head(ranking: list[tuple[int, float]], count: int, width: int) -> "Selected":
-        """As in WEKA, they go on in rank order, which decides the classifier's ties, unless all `width` are kept."""
+        """The first `count` of a ranking of `width` predictors.
+
+        As in WEKA, they are passed on in rank order, which decides a classifier's ties. If all are kept, in file order.
+        """
         kept = ints([predictor for predictor, _ in ranking[:count]])
         return Selected(Kept(np.sort(kept) if len(kept) == width else kept), ranking)
 

@@ -19,6 +19,8 @@ from workbench.files.source import line_start, unix_lines
 if TYPE_CHECKING:
     from _csv import Reader
 
+_MOST_RECORDS = 500
+
 _field_limit_lock = threading.Lock()
 
 
@@ -67,10 +69,10 @@ class QuoteError(Exception):
 
 def records(head: str, dialect: Dialect) -> list[Record]:
     """The first rows that hold something, read leniently: faults are reported when the whole file is read."""
-    line, found = len(head) - len(head.lstrip("\n")), []
-    above = line
+    line = above = len(head) - len(head.lstrip("\n"))  # empty lines, which may be many
+    found = []
     with dialect.reader(io.StringIO(head[above:], newline=""), strict=False) as reader, suppress(csv.Error):
-        for cells in itertools.islice(reader, 500):
+        for cells in itertools.islice(reader, _MOST_RECORDS):
             if any(map(str.strip, cells)):
                 if any(map(str.isspace, cells)):
                     cells = [cell if cell.strip() else "" for cell in cells]

@@ -41,9 +41,11 @@ def declared_in_names(names: list[str]) -> list[Declared] | None:
     matches = [_FLAGGED_NAME.fullmatch(name) for name in names]
     if not any(match and match[1] for match in matches):
         return None
-    return [
-        Declared(match[3], _KINDS.get(match[2].lower()), _ROLES.get(match[1], ""))
-        if match
-        else Declared(name, None, "")
-        for name, match in zip(names, matches, strict=True)
-    ]
+    declared = []
+    for name, match in zip(names, matches, strict=True):
+        if match:
+            role, kind, bare_name = match.groups()
+            declared.append(Declared(bare_name, _KINDS.get(kind.lower()), _ROLES.get(role, "")))
+        else:
+            declared.append(Declared(name, None, ""))
+    return declared
