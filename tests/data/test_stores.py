@@ -38,19 +38,19 @@ def both(work, seed, **settings):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(
-    "name", ["infogain", "gainratio:missing_is_value=true", "symmetricaluncert", "chisquared", "correlation", "oner"]
+    "name",
+    ["infogain", "gainratio:missing_is_value=true", "symmetricaluncert", "chisquared", "anova", "correlation", "oner"],
 )
 def test_scores(name, seed):
-    found, expected = both(lambda train, _: Evaluator.parse(name).scores(train), seed)
+    found, expected = both(lambda train, _: Evaluator.parse(name).scores(train), seed, gaps=0.01)
     assert expected.any()
     assert found == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_signed_correlations_with_a_number(seed):
-    found, expected = both(
-        lambda train, _: Evaluator.parse("correlation:signed=true").scores(train), seed, numeric_class=True
-    )
+@pytest.mark.parametrize("name", ["correlation:signed=true", "anova"])
+def test_scores_against_a_number(name, seed):
+    found, expected = both(lambda train, _: Evaluator.parse(name).scores(train), seed, numeric_class=True)
     assert found == pytest.approx(expected, abs=1e-9)
 
 

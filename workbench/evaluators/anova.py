@@ -24,11 +24,32 @@ class Anova(AttributeEvaluator):
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
     def scores(self, data: Examples) -> Floats:
-        def of_block(block: slice) -> Floats:
-            part = data.keep(np.arange(block.start, block.stop))
-            return f_statistics(part.matrix(), part.arities, data)
+        scores, is_plain = np.zeros(data.width), np.zeros(data.width, bool)
+        if data.is_sparse:
+            cells = data.cells()
+            is_plain = (data.arities == 0) & (cells.reduced(np.add, np.isnan(cells.numbers), 0) == 0)
+            scores[is_plain] = _of_sparse_numbers(data.keep(np.flatnonzero(is_plain)))
+        others = np.flatnonzero(~is_plain)
 
-        return np.concatenate(parallel_map(of_block, blocks(data.width, len(data), 2e5, 2e5)))
+        def score(block: slice) -> None:
+            part = data.keep(others[block])
+            scores[others[block]] = f_statistics(part.matrix(), part.arities, data)
+
+        parallel_map(score, blocks(len(others), len(data), 2e5, 2e5))
+        return scores
+
+
+def _of_sparse_numbers(data: Examples) -> Floats:
+    """Without gaps, the share of the variance follows from the standardised columns' sums."""
+    from workbench.evaluators.correlation import Pearson
+
+    pearson, total = Pearson(data), float(data.weights.sum())
+    if data.is_regression:
+        return f_from_shared(pearson.with_class() ** 2, 1, 1, total)
+    shares, shared = data.class_weights() / total, np.zeros(data.width)
+    for label in np.flatnonzero(shares):
+        shared += (pearson.z @ (pearson.share * (data.y == label))) ** 2 / shares[label]
+    return f_from_shared(shared, int(np.count_nonzero(shares)) - 1, 1, total)
 
 
 def f_statistics(x: Floats, arities: Ints, data: Examples) -> Floats:

@@ -146,10 +146,11 @@ def sum_columns(table, factors: cython.const[cython.double][:, ::1]) -> np.ndarr
     with cython.nogil:
         for j in range(out.shape[0]):
             if depth == 1:
-                total: cython.double = 0
+                even: cython.double = 0  # two sums, so that no addition waits for the last
+                odd: cython.double = 0
                 for cell in range(starts[j], starts[j + 1]):
-                    total += numbers[cell] * factors[rows[cell], 0]
-                out[j, 0] = total
+                    even, odd = odd, even + numbers[cell] * factors[rows[cell], 0]
+                out[j, 0] = even + odd
                 continue
             for cell in range(starts[j], starts[j + 1]):
                 row, number = rows[cell], numbers[cell]

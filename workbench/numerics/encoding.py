@@ -188,18 +188,20 @@ class Encoding(Stored):
 
     def _indicator_cells(self, x: SparseColumns, arities: Ints) -> SparseColumns:
         """The indicator of a first label, whose rows have no cells, is given less 1."""
-        if (arities[self.sources] <= 2).all():
+        is_shared = arities[self.sources] > 2
+        if not is_shared.any():
             return x.pick(self.sources)
-        starts, predictors = starts_of(np.maximum(arities, 1)), x.columns
-        column_of = np.full(starts[-1], -1)  # for each label of each predictor
-        column_of[starts[self.sources] + np.maximum(self.labels, 0)] = np.arange(len(self.sources))
-        is_label, firsts = arities[predictors] > 0, starts[predictors]
-        own = column_of[firsts + np.where(is_label, x.numbers, 0).astype(np.intp)]
-        columns = np.append(own, column_of[firsts[is_label]])
-        rows = np.append(x.rows, x.rows[is_label])
-        numbers = np.append(np.where(is_label, 1, x.numbers), np.full(is_label.sum(), -1))
-        kept = columns >= 0
-        return SparseColumns.of_cells(columns[kept], rows[kept], numbers[kept], (len(self.sources), x.length))
+        predictors, owners = np.unique(self.sources[is_shared], return_inverse=True)
+        cells, starts = x.pick(predictors), starts_of(arities[predictors])
+        column_of = np.full(starts[-1], -1)  # for each label of each of those predictors
+        column_of[starts[owners] + self.labels[is_shared]] = np.arange(len(owners))
+        firsts = cells.each_cell(starts[:-1])
+        columns = column_of[np.append(firsts + cells.numbers.astype(np.intp), firsts)]
+        rows, numbers, kept = np.tile(cells.rows, 2), np.repeat([1.0, -1.0], len(firsts)), columns >= 0
+        indicators = SparseColumns.of_cells(columns[kept], rows[kept], numbers[kept], (len(owners), x.length))
+        return SparseColumns.stacked([x, indicators]).pick(
+            np.where(is_shared, len(x) + np.cumsum(is_shared) - 1, self.sources)
+        )
 
     def _with_scaling(self, centres: Floats, scales: Floats, unit: Floats) -> "Encoding":
         with np.errstate(over="ignore"):

@@ -84,7 +84,7 @@ class Likelihood:
             logs -= np.log(sums)
             odds *= weights / sums
             # For a row's own class, p − 1 would lose the digits that decide the fit where classes can be separated.
-            odds.put(own, np.expm1(logs) * weights)
+            odds.ravel()[own] = np.expm1(logs) * weights
             return -float(logs @ weights), times_transposed(odds[:-1], z)
 
         checkpoint()
