@@ -136,3 +136,10 @@ def test_advice_names_a_keyword_in_python_and_a_flag_in_a_shell():
     with pytest.raises(workbench.UsageError, match=r"pass types=\{'class': 'nominal'\}"):
         workbench.classify("sample:cpu", "j48")
     assert "pass --type class=nominal" in wb("classify", "sample:cpu", "-c", "j48").err
+
+
+def test_a_numeric_class_is_scored_on_a_test_file():
+    Path("train.csv").write_text("x,y\n" + "".join(f"{x + 0.5},{2 * x + 1.25}\n" for x in range(10)))
+    Path("test.csv").write_text("x,y\n20.5,44.25\n30.5,57.25\n")  # 3 above the line, and 4 below it
+    found = workbench.classify("train.csv", "linear", test="test.csv").evaluation
+    assert (found.mae, found.rmse) == pytest.approx((3.5, 12.5**0.5))

@@ -1,7 +1,7 @@
 """Test a pipeline, and fit it on all rows."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, ClassVar, Unpack
 
 from workbench.classifiers.base import Classifier, Model
 from workbench.compose.decided import Decided
@@ -16,6 +16,7 @@ from workbench.problem.problem import Problem
 from workbench.runtime import threads
 from workbench.runtime.caching import cached
 from workbench.runtime.notices import Notice, collecting
+from workbench.schemes.options import Accepts
 from workbench.searches.base import Search
 from workbench.steps.selection import Selected
 from workbench.validation.evaluation import Evaluation
@@ -84,6 +85,8 @@ class Classification(Reported):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class _AlreadyFitted(Classifier):
     """Lets a test file score the very model that is saved, without fitting it twice."""
+
+    accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
     model: Model
 
