@@ -20,8 +20,8 @@ def originals(data: Examples) -> Ints:
     rows, hashes, start = first.copy(), number_hashes(data.y), 0
     # A few columns tell most rows apart, so each round takes more columns, and only the rows that are still alike.
     while len(rows) and start < data.width:
-        more = max(3, min(2 * start, _CELLS_AT_ONCE // len(rows)))
-        stop = data.width if data.is_sparse else min(start + more, data.width)
+        more = max(100, 4 * start) if data.is_sparse else max(3, min(2 * start, _CELLS_AT_ONCE // len(rows)))
+        stop = min(start + more, data.width)
         positions = ints(np.arange(start, stop))
         hashes = hashes + row_hashes(data.take(rows).keep(positions).stored(), positions)
         alike = _has_twin(hashes)
