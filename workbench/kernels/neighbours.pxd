@@ -1,5 +1,4 @@
-cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(unsigned long long mask) noexcept nogil
+from workbench.kernels.bits cimport lowest_bit
 
 cdef enum:
     LANES = 64  # rows in a tile; as many as a mask has bits

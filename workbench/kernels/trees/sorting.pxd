@@ -1,8 +1,6 @@
 cimport cython
+from workbench.kernels.bits cimport lowest_bit
 from workbench.kernels.trees.sample cimport Item
-
-cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(unsigned long long mask) noexcept nogil
 
 cdef enum:
     MASK_BITS = 64  # how many rows or bins one bit mask covers
