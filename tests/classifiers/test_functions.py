@@ -39,6 +39,14 @@ def test_zeror_and_knn_for_a_numeric_class():
     assert fitted("knn:k=2", data).predict(data)[:, 0].tolist() == [1.5, 1.5, 4, 8.5]
 
 
+def test_linear_effects_come_largest_first():
+    data = examples(small=[0, 1, 0, 1], large=[0, 0, 100, 100], y=[1, 3, 11, 13])
+    large, small, intercept = rows(fitted("linear", data), data)
+    assert large == ("large", pytest.approx(10 / 3**0.5), pytest.approx(0.1))
+    assert small == ("small", pytest.approx(2 / 3**0.5), pytest.approx(2))
+    assert intercept == ("(intercept)", "", pytest.approx(1))
+
+
 def test_logistic_coefficients_are_the_log_odds():
     data = examples(x=[0] * 4 + [2] * 5, y=list("abbb" + "aaaab"))
     coefficients = {row[0]: row[2] for row in rows(fitted("logistic", data), data)}  # of b against a

@@ -62,9 +62,10 @@ def effects(
             columns |= {"odds ratio": np.exp(own), "per SD": np.exp(slopes)}
         constant = float(intercept - slopes @ (encoding.centres / encoding.scales))
     figures = np.column_stack(list(columns.values())).tolist()
-    order = sorted(range(len(names)), key=lambda j: (-float(f"{abs(slopes[j]):.9g}"), names[j]))
+    sizes = [float(f"{abs(slope):.9g}") for slope in slopes]  # rounded, so that equal effects go by name
+    order = sorted(range(len(names)), key=lambda j: (-sizes[j], names[j]))
     rows: list[tuple[str | float, ...]] = [(names[j], *figures[j]) for j in order]
-    rows.append(("(intercept)", "", constant, *[""] * (len(columns) - 2)))
+    rows.append(("(intercept)", *(constant if heading == "coefficient" else "" for heading in columns)))
     return Listing(title, ("attribute", *columns), rows)
 
 

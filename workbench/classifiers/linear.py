@@ -5,6 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.effects import effects
 from workbench.data.arrays import Floats, Ints, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -46,7 +47,8 @@ class Linear(Classifier):
             solver.solve(self.lasso)
             encoding, slopes = solver.encoding, solver.coefficients()[0]
         else:
-            encoding, z = (Encoding.fit if self.eliminate else Encoding.fit_design)(data, "standard")
+            fit_encoding = Encoding.fit if self.eliminate else Encoding.fit_design  # elimination needs dense columns
+            encoding, z = fit_encoding(data, "standard")
             roots = np.sqrt(data.weights)
             y = scale.standardised(data.y) * roots
             if isinstance(z, SparseDesign):
@@ -122,9 +124,10 @@ class LinearModel(Model):
             return np.clip(scores * self.unit, -_LARGEST, _LARGEST)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
-        rows = self.encoding.coefficients(attributes, self.slopes[None], np.array([self.intercept]))
-        in_units = [(name, float(value) * self.unit) for name, value in rows]
-        return [Listing("Coefficients", ("attribute", target.name), in_units)]
+        with np.errstate(over="ignore"):
+            slopes, intercept = self.slopes * self.unit, self.intercept * self.unit
+        title = f"Effects on {target.name}, largest first"
+        return [effects(title, self.encoding, attributes, slopes, intercept, scaled="per SD")]
 
     def verify(self, arities: Ints, outputs: int) -> None:
         require(outputs == 1, self.slopes.shape == (self.encoding.verify(arities),))
