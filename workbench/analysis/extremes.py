@@ -9,7 +9,9 @@ from workbench.data.examples import Examples
 from workbench.data.texts import plain_values
 from workbench.runtime import threads
 
-_MOST_EXTREMES, _LEAST_DISTANCE = 5, 5
+_MOST_EXTREMES = 5
+_LEAST_DISTANCE = 5  # robust standard deviations
+_NORMAL_90TH = 1.645  # standard deviations from its mean, within which 90% of a normal curve lies
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,14 @@ def extreme_values(data: Examples) -> list[ExtremeValue]:
         rows = np.flatnonzero(~np.isnan(values))
         if attribute.has_labels or not len(rows):
             return []
-        median, unit = np.partition(values[rows], (len(rows) - 1) // 2)[(len(rows) - 1) // 2], magnitude(values)
+        middle = (len(rows) - 1) // 2
+        median, unit = np.partition(values[rows], middle)[middle], magnitude(values)
         gaps = np.abs(values[rows] / unit - median / unit)
         if not len(apart := gaps[gaps > 0]):
             return []
         place = int(0.9 * (len(apart) - 1))
         with np.errstate(over="ignore"):
-            distances = np.minimum(1.645 * gaps / np.partition(apart, place)[place], 1e300)
+            distances = np.minimum(_NORMAL_90TH * gaps / np.partition(apart, place)[place], 1e300)
         far = np.flatnonzero(distances > _LEAST_DISTANCE)
         far = far[np.argsort(-distances[far], kind="stable")[:_MOST_EXTREMES]]
         typical, *cells = plain_values(attribute, np.append(median, values[rows[far]]))

@@ -14,6 +14,7 @@ from workbench.kernels.trees.sample import ENTRY
 from workbench.runtime import threads
 
 _MOST_CAUSES = 3
+_LEAST_CREDIT = 0.25  # of the first cause's, for another to be named
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,10 @@ def _complete(data: Examples) -> tuple[Floats, Ints, Ints]:
         if not arities[j]:
             marks.append(missing)
             marked.append(j)
-    return np.vstack([x, *marks]) if marks else x, ints([*arities, *[2] * len(marks)]), ints([*range(len(x)), *marked])
+    sources = ints([*range(len(x)), *marked])
+    if marks:
+        x, arities = np.vstack([x, *marks]), ints(np.append(arities, np.full(len(marks), 2)))
+    return x, arities, sources
 
 
 def _isolation_forest(x: Floats, arities: Ints, size: int, sample: int, random: JavaRandom) -> list[Tree]:
@@ -94,10 +98,10 @@ def _causes(trees: list[Tree], x: Floats, rows: Ints, sources: Ints) -> list[lis
         for tree in trees:
             tree.walker(part).credit(credit)
         width = int(sources.max()) + 1
-        credit[:, sources[width:]] += credit[:, width:]
+        credit[:, sources[width:]] += credit[:, width:]  # a column that marks gaps counts for its predictor
         leaders = np.argsort(-credit[:, :width], axis=1, kind="stable")[:, :_MOST_CAUSES]
         amounts = np.take_along_axis(credit, leaders, axis=1)
-        return list(np.where(amounts > np.maximum(amounts[:, :1] / 4, 0), leaders, -1).tolist())
+        return list(np.where(amounts > np.maximum(amounts[:, :1] * _LEAST_CREDIT, 0), leaders, -1).tolist())
 
     return [
         row

@@ -45,8 +45,8 @@ def smaller_evaluations(
         label = f"Learning from {share:.0%} of the rows"
         if isinstance(splitter, TestSet):
             rows = data.usable()
-            thinned: Splitter = splitter
             rows = rows.take(share_of(rows, share, seed))
+            thinned: Splitter = splitter
         else:
             rows, thinned = data, _Thinned(splitter, share, seed)
         # A scheme may refuse so few rows, or remark on them. That says nothing about the real score.
@@ -61,7 +61,7 @@ def share_of(train: Examples, share: float, seed: int) -> Ints:
     Groups stay whole. Rows with an order in time are taken from the latest back, and others evenly from each class.
     """
     units = np.arange(len(train)) if train.groups is None else np.unique(train.groups, return_inverse=True)[1]
-    turns = np.full(units.max() + 1, np.inf)
+    turns = np.full(units.max() + 1, np.inf)  # of each row or group: the lowest are taken first
     if train.times is not None:
         np.fmin.at(turns, units, -train.times)
     else:
@@ -78,6 +78,8 @@ def share_of(train: Examples, share: float, seed: int) -> Ints:
 
 @dataclass(frozen=True)
 class _Thinned(Splitter):
+    """Another splitter's folds, with only a share of their training rows."""
+
     whole: Splitter
     share: float
     seed: int

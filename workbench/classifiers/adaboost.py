@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.classifiers.bagging import Bagging
-from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.bagging import Bagging, reseeded
+from workbench.classifiers.base import Classifier, Model, used_by_any
 from workbench.data.arrays import Floats, Ints, Mask, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -67,10 +67,9 @@ class AdaBoost(Classifier):
             heaviest = np.sort(data.weights)[::-1]
             enough = np.searchsorted(np.cumsum(heaviest), heaviest.sum() * self.percent / 100, side="right")
             data = data.take(data.weights >= heaviest[min(enough, len(data) - 1)])
-        bagging = Bagging(base=self.base)
         if self.resample or not all(part.accepts.weights for part in self.base.parts()):
-            return bagging.member(data, seed)
-        return (self.base.with_option("seed", seed) if "seed" in self.base.options() else self.base).fit(data)
+            return Bagging(base=self.base).member(data, seed)
+        return reseeded(self.base, seed).fit(data)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,4 +101,4 @@ class WeightedVote(Model):
         return self.votes @ ratio(own, own.sum(axis=1, keepdims=True), 0)
 
     def uses(self, width: int) -> Mask:
-        return np.asarray(np.any([member.uses(width) for member in self.members], axis=0))
+        return used_by_any(self.members, width)

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.base import Classifier, Model, used_by_any
 from workbench.data.arrays import Floats, Ints, Mask, ints, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -16,6 +16,8 @@ from workbench.runtime.errors import counted
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import Evaluation
+
+_MEMBERS_AT_ONCE = 16  # bounds the out-of-bag predictions held
 
 Draw = Callable[[int], Floats]
 """From a seed to how many times each row is in that bootstrap sample."""
@@ -41,7 +43,7 @@ class Bagging(Classifier):
         return self.base.has_importances
 
     def fit(self, data: Examples) -> "Bag":
-        _ = data.ranks  # sorted on all threads
+        _ = data.ranks  # sort the columns once, on all threads, before the members ask
         seeds, draw = self.seeds(), bootstrap(data)
         members = parallel_map(lambda seed: self.member(data, seed, draw), seeds, "Fitting the ensemble")
         return Bag(tuple(members), ints(seeds))
@@ -58,8 +60,11 @@ class Bagging(Classifier):
             sample = data.take(drawn, counts[drawn])
         else:
             sample = data.take(np.repeat(drawn, counts[drawn].astype(np.intp)), np.ones(int(counts.sum())))
-        base = self.base.with_option("seed", seed // 2) if "seed" in self.base.options() else self.base
-        return base.fit(sample)
+        return reseeded(self.base, seed // 2).fit(sample)
+
+
+def reseeded(learner: Classifier, seed: int) -> Classifier:
+    return learner.with_option("seed", seed) if "seed" in learner.options() else learner
 
 
 def bootstrap(data: Examples) -> Draw:
@@ -71,7 +76,8 @@ def bootstrap(data: Examples) -> Draw:
         def with_offspring(seed: int) -> Floats:
             """Real rows bring what was made from them: else a row left out would be there in its offspring."""
             times = np.zeros(origins.parents.max() + 1)
-            times[origins.parents[real]] = drawn = draw_real(seed) / given.weights
+            drawn = draw_real(seed) / given.weights
+            times[origins.parents[real]] = drawn
             brought = origins.offspring(real[drawn > 0])
             counts = times[origins.parents[brought]] * data.weights[brought]
             return np.bincount(brought, counts, len(data)).astype(float)
@@ -125,14 +131,15 @@ class Bag(Model):
             return rows, self.members[member].predict(train.take(rows))
 
         total, times, size = np.zeros((len(train), train.outputs)), np.zeros(len(train)), len(self.members)
-        for start in range(0, size, 16):
-            for rows, predictions in parallel_map(predicted, range(start, min(start + 16, size))):
+        for start in range(0, size, _MEMBERS_AT_ONCE):
+            for rows, predictions in parallel_map(predicted, range(start, min(start + _MEMBERS_AT_ONCE, size))):
                 total[rows] += predictions / size
                 times[rows] += 1 / size
-        seen = times > 0
-        if not seen.any():
+        is_tested = times > 0
+        if not is_tested.any():
             return None
-        return Evaluation.of(ratio(total, times[:, None])[seen], train, train.take(seen), rule or self.decision_rule)
+        averages = ratio(total, times[:, None])[is_tested]
+        return Evaluation.of(averages, train, train.take(is_tested), rule or self.decision_rule)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
         text = f"The average of {counted(len(self.members), 'model')}, of which the first follows."
@@ -150,4 +157,4 @@ class Bag(Model):
         return np.asarray(np.mean([member.importances(width) for member in self.members], axis=0))
 
     def uses(self, width: int) -> Mask:
-        return np.asarray(np.any([member.uses(width) for member in self.members], axis=0))
+        return used_by_any(self.members, width)

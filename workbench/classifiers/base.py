@@ -19,7 +19,10 @@ from workbench.validation.evaluation import Prediction
 
 
 def check_examples(scheme: type[Scheme], method: str) -> None:
-    """Have a scheme's own method take any examples. Compiled code would crash on those that the method rules out."""
+    """Wrap a subclass's `method`, so that it refuses the wrong kind of class and sees only rows fit to learn from.
+
+    Python callers can pass any examples, and the kernels do not check theirs.
+    """
     if (unchecked := vars(scheme).get(method)) is None:
         return
 
@@ -36,6 +39,7 @@ def check_examples(scheme: type[Scheme], method: str) -> None:
 
 
 def _signature(data: Examples) -> tuple[bytes, int]:
+    """What must match between the rows that a model was fitted on and those that it predicts."""
     return data.arities.tobytes(), data.outputs
 
 
@@ -97,6 +101,14 @@ class Model(Stored, ABC):
     def importances(self, width: int) -> Floats:
         """How much each predictor matters, from 0 up, in a unit of the model's own. See `has_importances`."""
         raise NotImplementedError
+
+
+def used_by_any(models: Sequence[Model], width: int) -> Mask:
+    """An ensemble's `uses`."""
+    used = np.zeros(width, bool)
+    for model in models:
+        used |= model.uses(width)
+    return used
 
 
 @dataclass(frozen=True, kw_only=True)

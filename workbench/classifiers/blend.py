@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.base import Classifier, Model, used_by_any
 from workbench.data.arrays import Floats, Ints, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -96,4 +96,4 @@ class Blended(Model):
             member.verify(arities, outputs)
 
     def uses(self, width: int) -> Mask:
-        return np.asarray(np.any([np.zeros(width, bool), *(member.uses(width) for member in self.members)], axis=0))
+        return used_by_any(self.members, width)

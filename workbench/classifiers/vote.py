@@ -4,7 +4,7 @@ from typing import ClassVar, Literal, get_args
 
 import numpy as np
 
-from workbench.classifiers.base import Classifier, Model
+from workbench.classifiers.base import Classifier, Model, used_by_any
 from workbench.data.arrays import Floats, Ints, Mask, one_hot, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
@@ -47,7 +47,8 @@ class Vote(Classifier):
         super().__post_init__()
         if not self.members:
             raise UsageError("vote needs members, as in vote:members=j48+nb+knn.")
-        if (self.label is None) == (self.rule in ("veto", "threshold")):
+        has_label, needs_label = self.label is not None, self.rule in ("veto", "threshold")
+        if has_label != needs_label:
             raise UsageError(
                 "vote: the rules veto and threshold, and only they, name a class, as in rule=veto,label=yes."
             )
@@ -118,4 +119,4 @@ class Committee(Model):
             member.verify(arities, outputs)
 
     def uses(self, width: int) -> Mask:
-        return np.asarray(np.any([member.uses(width) for member in self.members], axis=0))
+        return used_by_any(self.members, width)

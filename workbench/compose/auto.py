@@ -24,6 +24,7 @@ from workbench.validation.splitters import fitting_folds, inner_splitter
 _FOLDS, _SEED = Boost.folds, Boost.seed  # so that boost's own members predict the held-out rows, at no further cost
 _CAUTION = 2.0  # the cost of the weights' squared distance from their start, in log-likelihood; it decides on few rows
 _MOST_CLASSES = 100
+_LARGEST_WEIGHT = 100  # that blend accepts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,11 +60,11 @@ class Auto(Classifier):
         found = np.array(parallel_map(held_out_evidence, tried))
         priors = np.concatenate([np.tile(prior(train), (len(test), 1)) for train, test in folds])
         y, row_weights = np.concatenate([(test.y, test.weights) for _, test in folds], axis=1)
-        start = np.array([0.5, *[0.5 / max(len(tried) - 1, 1)] * (len(tried) - 1)])
         weigh = _least_squared_error if data.is_regression else _least_log_loss
-        best = iter(weigh(found, priors, y, row_weights / row_weights.mean(), start / start.sum()).clip(0, 100))
-        weights = tuple(float(next(best)) if member in tried else 0.0 for member in members)
-        return Blend(members=self.members, weights=weights).fit_with(data, fitted)
+        best = weigh(found, priors, y, row_weights / row_weights.mean(), _starting_weights(len(tried)))
+        weights = np.zeros(len(members))
+        weights[[member in tried for member in members]] = best.clip(0, _LARGEST_WEIGHT)
+        return Blend(members=self.members, weights=tuple(weights.tolist())).fit_with(data, fitted)
 
     @classmethod
     def predict_each(cls, variants: Sequence[Self], train: Examples, test: Examples) -> list[Prediction]:
@@ -81,11 +82,18 @@ def fit_and_settle(pipeline: Pipeline, data: Examples) -> tuple[Model, Pipeline]
     return model, pipeline.with_option("classifier", last.spelling)
 
 
+def _starting_weights(count: int) -> Floats:
+    """A half for the first member, and a half shared by the rest."""
+    weights = np.full(count, 0.5 / max(count - 1, 1))
+    weights[0] = 0.5
+    return np.asarray(weights / weights.sum())
+
+
 def _affordable(members: Sequence[Classifier], data: Examples) -> list[Classifier]:
     """The SVM's and kNN's work grows with the square of the rows, and all but the forest's with the classes."""
     rows, columns = len(data), int(np.maximum(data.arities, 1).sum())
     has_few_classes = data.outputs <= _MOST_CLASSES
-    fits = {
+    is_quick = {
         "boost": has_few_classes,
         "linear": rows * columns <= 5e7,
         "logistic": has_few_classes and rows * columns <= 5e7,
@@ -94,9 +102,9 @@ def _affordable(members: Sequence[Classifier], data: Examples) -> list[Classifie
         "randomforest": True,
     }
     for member in members:
-        if not fits[member.name]:
+        if not is_quick[member.name]:
             notify(Note("auto-left-out", f"auto leaves out {member.name}, which is slow on a table of this size."))
-    return [member for member in members if fits[member.name]]
+    return [member for member in members if is_quick[member.name]]
 
 
 def _least_log_loss(found: Floats, priors: Floats, y: Floats, row_weights: Floats, start: Floats) -> Floats:
@@ -116,7 +124,10 @@ def _least_log_loss(found: Floats, priors: Floats, y: Floats, row_weights: Float
 
 
 def _least_squared_error(found: Floats, priors: Floats, y: Floats, row_weights: Floats, start: Floats) -> Floats:
-    """The noise is taken to be normal, with the variance that the best member leaves."""
+    """Non-negative least squares, with an extra row for each weight that pulls it towards its start.
+
+    To scale that pull, the noise is taken to be normal, with the variance that the best member leaves.
+    """
     from scipy.optimize import nnls
 
     columns = np.vstack([found[:, :, 0], y - priors[:, 0]])

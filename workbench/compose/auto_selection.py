@@ -17,8 +17,8 @@ from workbench.validation.splitters import hold_out
 
 _QUICK = {"id3", "j48", "knn", "linear", "logistic", "nb", "nbmultinomial", "oner", "randomtree", "reptree", "svm"}
 """The classifiers that can be fitted a few hundred times."""
-_RELIEF_ROWS = 2000
-_RELIEF_STEPS = 1e9
+_RELIEF_ROWS = 2000  # the most that relieff samples
+_RELIEF_STEPS = 1e9  # differences between cells that it may work out
 _RELIEF_CELLS = 1e8  # it makes dense copies of the table
 
 
@@ -107,7 +107,9 @@ def _bounded_relief(data: Examples) -> str:
     neighbours = min(max(len(data) // 100 * 10, 10), 100)
     steps_per_row = data.width * (neighbours * data.outputs + len(data) / 10)
     sample = min(max(int(_RELIEF_STEPS / steps_per_row) // 100 * 100, 100), _RELIEF_ROWS)
-    return f"relieff:k={neighbours}" if 2 * sample > len(data) else f"relieff:k={neighbours},sample={sample}"
+    if 2 * sample > len(data):  # sampling would save too little
+        return f"relieff:k={neighbours}"
+    return f"relieff:k={neighbours},sample={sample}"
 
 
 def _usual_judges(data: Examples) -> list[Classifier]:

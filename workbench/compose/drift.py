@@ -1,19 +1,23 @@
 """Whether new rows lie far outside what a model saw, as after a change of units."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stores import Store, count_where, extremes, in_order_at
 from workbench.data.texts import short_text
-from workbench.runtime.errors import some_of
+from workbench.runtime.errors import quoted, some_of
 from workbench.runtime.notices import Notice
 from workbench.runtime.threads import blocks
 
 _TAIL = 0.05
-_FAR_SHARE, _SHIFTED_SHARE, _FEWEST_TO_SHIFT = 0.05, 0.8, 20
+_FAR_SHARE = 0.05  # of a column's new values may lie far out without a warning
+_SHIFTED_SHARE = 0.8  # of them in one tail is a shift
+_FEWEST_TO_SHIFT = 20  # values
 _MOST_SORTED = 2000  # rows
 
 
@@ -21,7 +25,8 @@ def usual_ranges(train: Examples, used: Mask) -> Floats:
     """`[predictor, figure]`: the least value, the 5% and 95% points, and the greatest. NaN if not used, or labels."""
     ranges = np.full((train.width, 4), np.nan)
     for predictors, x in _numbers(train, used):
-        some = train.keep(predictors).take(slice(0, None, -(-len(train) // _MOST_SORTED))).stored()
+        stride = math.ceil(len(train) / _MOST_SORTED)
+        some = train.keep(predictors).take(slice(0, None, stride)).stored()
         last = np.maximum(_known(some) - 1, 0)[:, None]
         least, greatest = extremes(x)
         tails = in_order_at(some, ints(np.rint(last * [_TAIL, 1 - _TAIL])))
@@ -43,23 +48,27 @@ def drift_warnings(data: Examples, ranges: Floats) -> list[Notice]:
             attribute = data.source.attributes[data.columns[predictors[i]]]
             if attribute.kind == "date" and not far[i]:  # new rows are always later
                 continue
-            now, then = (
-                " to ".join(short_text(attribute, end) for end in ends)
-                for ends in ((np.nanmin(x[i]), np.nanmax(x[i])), (least[i], greatest[i]))
-            )
-            found.append(f"{attribute.name!r} is {now}, and was {then}")
+            now, then = _span(attribute, np.nanmin(x[i]), np.nanmax(x[i])), _span(attribute, least[i], greatest[i])
+            found.append(f"{quoted(attribute.name)} is {now}, and was {then}")
     if not found:
         return []
     message = f"The rows of {data.source.name} lie far from those that the model saw: {some_of(found, 3)}."
     return [Notice("out-of-range", f"{message} If the units have changed, the predictions are wrong.")]
 
 
+def _span(attribute: Attribute, low: float, high: float) -> str:
+    return f"{short_text(attribute, low)} to {short_text(attribute, high)}"
+
+
 def _known(x: Store) -> Ints:
+    """Each column's values that are not NaN, which fails every comparison."""
     return count_where(x, np.less_equal, np.full(len(x), np.inf))
 
 
 def _numbers(data: Examples, wanted: Mask) -> Iterator[tuple[Ints, Store]]:
     """The wanted numeric predictors and their values, a few at a time."""
+    if not len(data):
+        return
     predictors = ints(np.flatnonzero(wanted & data.has_kind("numeric", "date")))
-    for block in blocks(len(predictors), 1 if data.is_sparse else len(data), 1e6, 1e6) if len(data) else ():
+    for block in blocks(len(predictors), 1 if data.is_sparse else len(data), 1e6, 1e6):
         yield predictors[block], data.keep(predictors[block]).stored()

@@ -12,6 +12,9 @@ from workbench.schemes import grammar
 from workbench.schemes.options import Scheme
 
 MOST_CANDIDATES = 10_000
+_NUMBER = r"\s*([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+_ROUNDING = 1e-9  # of a step
 
 Path = tuple[str, ...]
 AnyScheme = TypeVar("AnyScheme", bound=Scheme)
@@ -19,40 +22,47 @@ AnyScheme = TypeVar("AnyScheme", bound=Scheme)
 
 def points(base: AnyScheme, grid: Sequence[str]) -> Iterator[tuple[dict[str, object], AnyScheme]]:
     """Each point's values, by path as written, and the scheme that they make. The first axis varies slowest."""
-    axes = [(path.strip(), values_in(path, values)) for path, _, values in (axis.partition("=") for axis in grid)]
-    if (count := math.prod(len(values) for _, values in axes)) > MOST_CANDIDATES:
+    names, choices = [], []
+    for axis in grid:
+        name, _, values = axis.partition("=")
+        names.append(name.strip())
+        choices.append(values_in(name, values))
+    if (count := math.prod(map(len, choices))) > MOST_CANDIDATES:
         raise UsageError(f"The grid has {count:,} candidates, and the limit is {MOST_CANDIDATES:,}. Use larger steps.")
-    # A scheme is set before its options, which may exist only once it is.
-    depths = [min(map(len, matches(base, name)), default=math.inf) for name, _ in axes]
-    order = sorted(range(len(axes)), key=depths.__getitem__)
-    for point in itertools.product(*(values for _, values in axes)):
+    # A scheme is set before its options. An option that the base lacks comes last: another axis may bring its scheme.
+    depths = [min(map(len, matches(base, name)), default=math.inf) for name in names]
+    order = sorted(range(len(names)), key=lambda axis: depths[axis])
+    for point in itertools.product(*choices):
         scheme, paths = base, {}
         for axis in order:
-            paths[axis] = resolve(scheme if depths[axis] == math.inf else base, axes[axis][0])
+            is_in_base = depths[axis] < math.inf
+            paths[axis] = resolve(base if is_in_base else scheme, names[axis])
             scheme = with_value(scheme, paths[axis], point[axis])
-        if len(set(paths.values())) < len(axes):
+        if len(set(paths.values())) < len(names):
             raise UsageError("One option is tuned twice. List all its values once, as in k=1,3,5.")
-        yield {name: value_at(scheme, paths[axis]) for axis, (name, _) in enumerate(axes)}, scheme
+        yield {name: value_at(scheme, paths[axis]) for axis, name in enumerate(names)}, scheme
 
 
 def values_in(path: str, text: str) -> list[str]:
+    """A list of values and of ranges LOW..HIGH:STEP, written out."""
     values: list[str] = []
     for piece in grammar.split(text, ","):
-        number = r"\s*([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*"
-        if not (span := re.fullmatch(rf"{number}\.\.{number}(?::{number})?", piece)):
-            values.append(piece)
-            continue
-        low, high, step = (float(each or 1) for each in span.groups())
-        if not (low <= high and step > 0 and (high - low) / step < MOST_CANDIDATES):
-            raise UsageError(f"The range {piece} must rise, by a positive step, in {MOST_CANDIDATES:,} steps at most.")
-        for i in range(int((high - low) / step + 1e-9) + 1):
-            value = low + i * step
-            text = "0" if abs(value) < 1e-9 * step else f"{value:.12g}"
-            # To scikit-learn, 1 can be a count where 1.0 is a share.
-            values.append(grammar.Source(text if step.is_integer() else float(text)))
+        span = _RANGE.fullmatch(piece)
+        values += _values_of_range(span) if span else [piece]
     if not values:
         raise UsageError(f"{argument('tune')} takes PATH=VALUES, as in {path}=3,5,10 or {path}=1..15:2.")
     return list(dict.fromkeys(values))
+
+
+def _values_of_range(span: re.Match[str]) -> Iterator[str]:
+    low, high, step = (float(each or 1) for each in span.groups())
+    if not (low <= high and step > 0 and (high - low) / step < MOST_CANDIDATES):
+        raise UsageError(f"The range {span[0]} must rise, by a positive step, in {MOST_CANDIDATES:,} steps at most.")
+    for i in range(int((high - low) / step + _ROUNDING) + 1):
+        value = low + i * step
+        text = "0" if abs(value) < _ROUNDING * step else f"{value:.12g}"
+        # To scikit-learn, 1 can be a count where 1.0 is a share.
+        yield grammar.Source(text if step.is_integer() else float(text))
 
 
 def _paths(scheme: Scheme) -> Iterator[tuple[Path, Path]]:
@@ -70,7 +80,7 @@ def _paths(scheme: Scheme) -> Iterator[tuple[Path, Path]]:
 def matches(scheme: Scheme, text: str) -> set[Path]:
     """The options that a whole path names, or failing that an ending."""
     wanted = tuple(map(grammar.plain, text.strip().split(".")))
-    spellings = [(pair[0], tuple(map(grammar.plain, path))) for pair in _paths(scheme) for path in pair]
+    spellings = [(exact, tuple(map(grammar.plain, path))) for exact, named in _paths(scheme) for path in (exact, named)]
     whole = {exact for exact, spelling in spellings if spelling == wanted}
     return whole or {exact for exact, spelling in spellings if spelling[-len(wanted) :] == wanted}
 

@@ -143,12 +143,13 @@ class Pipeline(Classifier):
         if self.positive is not None:
             find_label(data.target, self.positive, "positive")
         require_words_first(self.steps or (), data)
-        self._rule(data, data)
+        self._rule(data, data)  # refuses costs or a cutoff that do not fit the class
         if not self.steps and (evaluator := self.served_evaluator):
             evaluator.check(data)
 
     def prepare(self, train: Examples) -> "Prepared":
-        return next(_prepare_each([self], train))[1]
+        _, prepared = next(_prepare_each([self], train))
+        return prepared
 
     def fit(self, data: Examples) -> Model:
         prepared = self.prepare(data)

@@ -129,7 +129,7 @@ class Predictor(Stored, Reported):
 
 
 def obstacle_to_saving(pipeline: Pipeline) -> str | None:
-    """Of a selection only the columns are saved, so its evaluator is none."""
+    """An evaluator or a search is never an obstacle, since only the columns that they chose are saved."""
     parts = replace(pipeline, evaluator=None, search=None).parts()
     return next(filter(None, (part.obstacle_to_saving() for part in parts)), None)
 

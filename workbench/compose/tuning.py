@@ -87,10 +87,12 @@ class Tuned(Classifier):
         if np.isnan(scores).all():
             message = f"No candidate had a defined {metric} in some of the tuning, which then took the first."
             notify(Notice("undefined-score", f"{message} Tune by another metric."))
-        order = _simplest_first(settings) if self.one_se else list(range(len(schemes)))
-        # Without the folds' scores the standard error is 0, and the rule takes the first of the best.
-        leeway = np.array(by_fold)[order] if self.one_se else np.empty((len(schemes), 0))
-        best = order[simplest_near_best(metric.sign * np.array(scores)[order], leeway)]
+        merits = metric.sign * np.array(scores)
+        if self.one_se:
+            order = _simplest_first(settings)
+            best = order[simplest_near_best(merits[order], np.array(by_fold)[order])]
+        else:  # without the folds' scores the standard error is 0, and the rule takes the first of the best
+            best = simplest_near_best(merits, np.empty((len(schemes), 0)))
         errors = [standard_error(np.array(each)) for each in by_fold]
         return Tuning(self, str(metric), list(zip(settings, scores, strict=True)), best, schemes[best], errors)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints, ratio
+from workbench.data.arrays import Floats, Ints, Mask, ints, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.evaluators.entropy import information
@@ -30,6 +30,12 @@ class Information:
         )
         self.relevance = information(*self.with_class)
 
+    @property
+    def varies(self) -> Mask:
+        """Which predictors have more than one bin in use."""
+        _, own_entropies, _ = self.with_class
+        return np.asarray(own_entropies > 1e-12)
+
     def with_predictor(self, given: int, others: Ints) -> Floats:
         """As `Binned.entropies`."""
         arity = int(self.binned.arities[given])
@@ -47,7 +53,8 @@ def equal_frequency(data: Examples, bins: int) -> Binned:
     """Equal values share a bin: the one in which their middle falls. Labels stay as they are."""
     weights = None if (data.weights == 1).all() else data.weights
     arities = ints(np.where(data.arities > 0, data.arities, bins))
-    return Binned((_sparse_codes if data.is_sparse else _dense_codes)(data, bins), arities, {}, weights)
+    codes = _sparse_codes(data, bins) if data.is_sparse else _dense_codes(data, bins)
+    return Binned(codes, arities, {}, weights)
 
 
 def _dense_codes(data: Examples, bins: int) -> Ints:

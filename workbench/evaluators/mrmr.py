@@ -24,7 +24,8 @@ Picks = Iterator[tuple[int, float]]
 
 USUAL_SIZE = 50
 _LEAST_REDUNDANCY = 0.001  # keeps the quotient finite
-_BATCH = 64
+_BATCH = 64  # of cmim's leaders, brought up to date at once
+_DIGITS = 13  # scores that differ only after these decimals are tied
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,7 +132,7 @@ class Jmi(ConditionalFilter):
 
     def picks(self, data: Examples) -> Picks:
         bits = Information(data, self.bins, share_missing=False)
-        scores, is_open, joint = bits.relevance, bits.with_class[1] > 1e-12, np.zeros(data.width)
+        scores, is_open, joint = bits.relevance, bits.varies, np.zeros(data.width)
         for count in range(1, int(is_open.sum()) + 1):
             best = _take_best(scores, is_open)
             yield best, float(scores[best])
@@ -151,7 +152,7 @@ class Cmim(ConditionalFilter):
     def picks(self, data: Examples) -> Picks:
         """A score can only fall, so it is brought up to date only while it is among the highest."""
         bits = Information(data, self.bins, share_missing=False)
-        is_open, picked = bits.with_class[1] > 1e-12, []
+        is_open, picked = bits.varies, []
         if not is_open.any():
             return
         picked.append(_take_best(bits.relevance, is_open))
@@ -160,7 +161,7 @@ class Cmim(ConditionalFilter):
         scores[is_open] = bits.conditional(picked[0], ints(np.flatnonzero(is_open)))
         while (is_open := is_open & (scores > 0)).any():
             leaders = np.flatnonzero(is_open)
-            leaders = leaders[np.argsort(-scores[leaders].round(13), kind="stable")[:_BATCH]]
+            leaders = leaders[np.argsort(-scores[leaders].round(_DIGITS), kind="stable")[:_BATCH]]
             if compared[leaders[0]] == len(picked):
                 picked.append(_take_best(scores, is_open))
                 yield picked[-1], float(scores[picked[-1]])
@@ -173,6 +174,6 @@ class Cmim(ConditionalFilter):
 
 def _take_best(scores: Floats, is_open: Mask) -> int:
     """Closes the open predictor with the highest score: on a tie, the first."""
-    best = int(np.where(is_open, scores.round(13), -np.inf).argmax())
+    best = int(np.where(is_open, scores.round(_DIGITS), -np.inf).argmax())
     is_open[best] = False
     return best

@@ -66,8 +66,9 @@ class Rfe(Evaluator):
                 importances = importances_among(kept)
                 importances = (importances / (importances.max() or 1)).round(12)
                 ranked = np.argsort(-importances, kind="stable")
-                last = importances[ranked[max(count - step - 1, 0) :]]
-                if (last[1:] == last[:-1]).any():
+                # Ties matter only among those that go now, and with the weakest that stays.
+                weakest = importances[ranked[max(count - step - 1, 0) :]]
+                if (weakest[1:] == weakest[:-1]).any():
                     tie_breaks = Anova().scores(data) if tie_breaks is None else tie_breaks
                     ranked = np.lexsort((-tie_breaks[kept], -importances))
                 order[:count] = kept[ranked]

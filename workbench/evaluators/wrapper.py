@@ -95,8 +95,9 @@ class WrapperMerit(Merit):
     def _merits(self, subsets: Mask, parent: Mask | None) -> Floats:
         errors, runs = np.zeros((_MOST_REPEATS, len(subsets))), np.zeros(len(subsets), int)
         unsettled, done = np.arange(len(subsets)), 0
-        while len(unsettled) and done < (_MOST_REPEATS if self.agreement >= 0 else 1):
-            at_once = 2 if done == 0 and self.agreement >= 0 else 1  # agreement needs two to judge by
+        most = _MOST_REPEATS if self.agreement >= 0 else 1
+        while len(unsettled) and done < most:
+            at_once = 2 if done == 0 and most > 1 else 1  # agreement needs two to judge by
             numbers = range(done, done + at_once)
             errors[numbers.start : numbers.stop, unsettled] = self._errors(subsets[unsettled], parent, numbers)
             done = runs[unsettled] = numbers.stop
@@ -137,4 +138,7 @@ class WrapperMerit(Merit):
                 np.concatenate(predictions, axis=1),
             )
         )
-        return np.asarray(np.nan_to_num(scores, nan=1e300) if self.metric.sign < 0 else 1 - np.nan_to_num(scores))
+        # An undefined score counts as a bad one.
+        if self.metric.sign < 0:
+            return np.asarray(np.nan_to_num(scores, nan=1e300))
+        return np.asarray(1 - np.nan_to_num(scores))

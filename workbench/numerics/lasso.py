@@ -18,6 +18,7 @@ from workbench.runtime.threads import checkpoint
 
 _FLATTEST = 1e-5  # of a row's logistic loss; keeps Newton's steps finite
 _MOST_STEPS = 200
+_STEPS_PER_HESSIAN = 5
 _STRIDE = 0.7  # the most that `solve` lowers the penalty by at once
 _FEWEST_JOINERS = 30
 
@@ -174,7 +175,7 @@ class Lasso:
         for step in range(_MOST_STEPS):
             checkpoint()
             first, second = (each * self.weights for each in self.loss.derivatives(self.scores, self.truth))
-            if step % 5 == 0:  # the costly part, and an old one still points downhill
+            if step % _STEPS_PER_HESSIAN == 0:  # the costly part, and an old one still points downhill
                 totals = second.sum(axis=1)
                 centres = second @ z.T / totals[:, None]
                 hessians = _hessians(z, second, centres, self.ridge)
