@@ -129,7 +129,7 @@ def gate_status(assessment: "Assessment | None") -> int:
     """Names each gate that failed. The exit status is 1 if any did."""
     if assessment is None or not assessment.failed_gates:
         return 0
-    from workbench.report.evaluation import failure_line
+    from workbench.report.gates import failure_line
 
     for gate in assessment.failed_gates:
         streams.say(failure_line(gate, assessment.evaluation))

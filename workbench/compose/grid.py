@@ -23,8 +23,8 @@ AnyScheme = TypeVar("AnyScheme", bound=Scheme)
 def points(base: AnyScheme, grid: Sequence[str]) -> Iterator[tuple[dict[str, object], AnyScheme]]:
     """Each point's values, by path as written, and the scheme that they make. The first axis varies slowest."""
     names, choices = [], []
-    for axis in grid:
-        name, _, values = axis.partition("=")
+    for text in grid:
+        name, _, values = text.partition("=")
         names.append(name.strip())
         choices.append(values_in(name, values))
     if (count := math.prod(map(len, choices))) > MOST_CANDIDATES:

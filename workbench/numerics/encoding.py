@@ -149,16 +149,6 @@ class Encoding(Stored):
             for j, label in zip(self.sources.tolist(), self.labels.tolist(), strict=True)
         ]
 
-    def coefficients(
-        self, attributes: Sequence[Attribute], slopes: Floats, intercepts: Floats
-    ) -> list[tuple[str | float, ...]]:
-        """The rows of a table of linear functions `slopes[function, column]`, in the attributes' own units."""
-        with np.errstate(all="ignore"):
-            values = np.column_stack([slopes / self.scales, intercepts - slopes @ (self.centres / self.scales)])
-        return [
-            (name, *row) for name, row in zip([*self.names(attributes), "(intercept)"], values.T.tolist(), strict=True)
-        ]
-
     def lengths(self, slopes: Floats) -> Floats:
         """For each predictor, the Euclidean length of its part of `slopes[function, column]`."""
         return np.sqrt(np.bincount(self.sources, (slopes**2).sum(axis=0), len(self.typical)))

@@ -6,7 +6,7 @@ from workbench.compose.tuning import Tuned
 from workbench.problem.problem import Problem
 from workbench.report.document import percent, text_of
 from workbench.report.evaluation import baseline_name, figure, interval_text, permutation_lines, title_of
-from workbench.runtime.errors import counted, some_of
+from workbench.runtime.errors import counted, quoted, some_of
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.intervals import gain_interval, interval
 from workbench.validation.metrics import Metric
@@ -81,7 +81,7 @@ def _against_baseline(assessment: Assessment) -> str:
 
 
 def _on_class(found: Evaluation, label: int) -> str:
-    name = repr(found.target.labels[label])
+    name = quoted(found.target.labels[label])
     if not found.predicted_positives[label]:
         return f"No row is predicted to be {name}."
     recall, precision = (percent(each[label], 0).text for each in (found.recall, found.precision))

@@ -2,11 +2,16 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from workbench.compose.pipeline import Pipeline
-from workbench.report.document import Block, Table, bars
-from workbench.runtime.arguments import flag_words
+from workbench.compose.tuning import Tuning
+from workbench.report.document import Block, Cell, Table, bars
+from workbench.report.evaluation import figure, title_of
+from workbench.runtime.arguments import command_line, flag_words
+from workbench.schemes.grammar import spell
+from workbench.schemes.options import Scheme
 from workbench.searches.ranker import Ranker
 from workbench.steps.selection import Findings
 from workbench.workflows.assessment import Assessment
@@ -22,6 +27,32 @@ def findings_json(findings: Findings) -> dict[str, Any]:
 
 def findings_blocks(findings: Findings | None) -> list[Block]:
     return [*map(Table.of, findings.tables), findings.summary] if findings else []
+
+
+def tuning_json(tuning: Tuning) -> dict[str, Any]:
+    def plain(values: dict[str, object]) -> dict[str, object]:
+        return {path: str(value) if isinstance(value, Scheme | tuple) else value for path, value in values.items()}
+
+    candidates = [{"values": plain(values), "score": score} for values, score in tuning.candidates]
+    return {
+        "metric": tuning.metric,
+        "folds": tuning.scheme.folds,
+        "chosen": plain(tuning.chosen),
+        "candidates": candidates,
+    }
+
+
+def tuning_table(tuning: Tuning) -> Table:
+    scores = [score for _, score in tuning.candidates]
+    rows: list[Sequence[Cell]] = [
+        (*map(spell, values.values()), figure(tuning.metric, score), bar, "chosen" if i == tuning.best else "")
+        for i, ((values, score), bar) in enumerate(zip(tuning.candidates, bars(scores), strict=True))
+    ]
+    chosen = ", ".join(f"{path}={spell(value)}" for path, value in tuning.chosen.items())
+    note = "Inner scores chose the winner, so they flatter it. Each outer fold tuned anew."
+    return Table(
+        f"Tuning on all rows chose {chosen}", (*tuning.chosen, f"inner {title_of(tuning.metric)}", "", ""), rows, note
+    )
 
 
 def _weights(chosen: Pipeline, experiment: Experiment) -> list[Block]:
@@ -67,11 +98,10 @@ class Choices:
 
     def _command(self, pipeline: Pipeline) -> str:
         problem = self.experiment.problem
-        words = ["wb", self.verb, problem.path if problem.path and problem.path != "-" else "DATA", *problem.flags()]
-        words += self._schemes(pipeline) + flag_words("cost", pipeline.cost or ())
+        words = problem.flags() + self._schemes(pipeline) + flag_words("cost", pipeline.cost or ())
         if self.experiment.as_weka:
             words += flag_words("as_weka")
-        return shlex.join(words).replace("\n", " ")
+        return command_line(self.verb, problem.path, words)
 
     def _schemes(self, pipeline: Pipeline) -> list[str]:
         words, search = flag_words("steps", pipeline.steps or ()), pipeline.search

@@ -12,11 +12,12 @@ from workbench.data.dataset import Attribute
 from workbench.data.stored import Listing
 from workbench.data.texts import plain_values
 from workbench.report import answers, evaluation
-from workbench.report.choices import Choices, findings_blocks, findings_json
+from workbench.report.choices import Choices, findings_blocks, findings_json, tuning_json, tuning_table
 from workbench.report.document import Block, Cell, Plot, Report, Table
+from workbench.report.gates import gates_tables
 from workbench.report.learning import learning_json, learning_tables
 from workbench.report.rows import ByColumn
-from workbench.runtime.errors import counted, some_of
+from workbench.runtime.errors import counted, quoted, some_of
 from workbench.validation.evaluation import Evaluation
 from workbench.workflows.classify import Classification
 
@@ -49,7 +50,7 @@ class ClassificationReport(Report):
         report |= evaluation.assessment_json(result.assessment) | learning_json(result.assessment) | self.choices.json()
         extras = {
             "oob": self.out_of_bag and evaluation.evaluation_json(self.out_of_bag),
-            "tuning": result.tuning and evaluation.tuning_json(result.tuning),
+            "tuning": result.tuning and tuning_json(result.tuning),
             "findings": self.findings and findings_json(self.findings),
             "model": None if self.listings is None else [vars(listing) for listing in self.listings],
         }
@@ -68,7 +69,7 @@ class ClassificationReport(Report):
             blocks.append(f"Out-of-bag {evaluation.title_of(main)}: {score.text}")
         blocks += map(Table.of, self.listings or ())
         if result.tuning:
-            blocks.append(evaluation.tuning_table(result.tuning))
+            blocks.append(tuning_table(result.tuning))
         blocks += [*findings_blocks(self.findings), *self.choices.blocks()]
         scores = {result.pipeline.classifier.name: result.evaluation, **evaluation.guard_scores(assessment)}
         scores[evaluation.baseline_name(result.evaluation)] = assessment.baseline
@@ -76,7 +77,7 @@ class ClassificationReport(Report):
         blocks.append(evaluation.scores_table(evaluation.score_title(assessment), scores, metric))
         blocks += [*evaluation.permutation_lines(assessment), evaluation.summary_table(result.evaluation, metric)]
         blocks += [*evaluation.class_tables(result.evaluation), *learning_tables(assessment)]
-        return blocks + evaluation.gates_tables(assessment)
+        return blocks + gates_tables(assessment)
 
     def sheet(self) -> Table:
         return evaluation.evaluation_sheet(self.result.evaluation)
@@ -130,7 +131,8 @@ class PredictionReport(Report):
         sentences, labels = [self._heading()], self.result.target.labels
         if labels and len(self.result.outputs):
             counts = Counter(self.result.decisions.tolist()).most_common()
-            sentences.append(f"Predicted: {some_of([f'{labels[label]!r} for {count:,}' for label, count in counts])}.")
+            tallies = [f"{quoted(labels[label])} for {count:,}" for label, count in counts]
+            sentences.append(f"Predicted: {some_of(tallies)}.")
         return sentences
 
     def json(self) -> dict[str, Any]:

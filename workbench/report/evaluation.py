@@ -7,18 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.compose.pipeline import Pipeline
-from workbench.compose.tuning import Tuning
 from workbench.problem.problem import Problem
-from workbench.report.document import Block, Cell, Figure, Table, amount, bars, fixed, number, percent
+from workbench.report.document import Block, Cell, Figure, Table, amount, fixed, number, percent
+from workbench.report.gates import gates_json
 from workbench.runtime.errors import counted
-from workbench.schemes.grammar import spell
-from workbench.schemes.options import Scheme
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.intervals import Interval, interval, intervals_of
 from workbench.validation.metrics import PER_CLASS, Metric, names_for
 from workbench.validation.significance import spread
 from workbench.workflows.assessment import Assessment
-from workbench.workflows.gates import Gate
 
 if TYPE_CHECKING:
     from workbench.workflows.forest import ForestAnalysis
@@ -33,6 +30,7 @@ TITLES = {
     "roc_area": "ROC area",
     "prc_area": "PRC area",
 }
+_WIDEST_CONFUSION = 78  # characters
 _PERCENTAGES = ("accuracy", "balanced_accuracy", "relative_absolute_error", "root_relative_squared_error")
 
 
@@ -211,13 +209,12 @@ def class_tables(found: Evaluation) -> list[Block]:
 
 def _confusion(found: Evaluation, repeats: int) -> Table:
     labels, counts = found.target.labels, found.confusion
-    cells = (
-        counts.astype(int).tolist()
-        if not (counts % 1).any() and counts.max() < 1e15
-        else [[*map(amount, row)] for row in counts.tolist()]
-    )
+    are_whole = not (counts % 1).any() and counts.max() < 1e15
+    cells = counts.astype(int).tolist() if are_whole else [[*map(amount, row)] for row in counts.tolist()]
     header, names = list(labels), list(labels)
-    if sum(max(len(label), 4) + 2 for label in labels) + max(map(len, labels)) > 78 and max(map(len, labels)) > 3:
+    longest = max(map(len, labels))
+    width = longest + sum(max(len(label), 4) + 2 for label in labels)
+    if width > _WIDEST_CONFUSION and longest > 3:  # numbers then head the columns, unless they would be no shorter
         header, names = [str(i + 1) for i in range(len(labels))], [f"{i + 1} {label}" for i, label in enumerate(labels)]
     summed = f"; summed over {repeats} repeats" if repeats > 1 else ""
     title = f"Confusion matrix (rows: actual, columns: predicted{summed})"
@@ -257,58 +254,3 @@ def guards_json(problem: Problem, scored: "Assessment | ForestAnalysis", asked: 
 
 def _columns_json(problem: Problem, reasons: dict[int, str]) -> list[dict[str, Any]]:
     return [{"index": i + 1, "name": problem.name_of(i), "reason": reason} for i, reason in sorted(reasons.items())]
-
-
-def tuning_json(tuning: Tuning) -> dict[str, Any]:
-    def plain(values: dict[str, object]) -> dict[str, object]:
-        return {path: str(value) if isinstance(value, Scheme | tuple) else value for path, value in values.items()}
-
-    candidates = [{"values": plain(values), "score": score} for values, score in tuning.candidates]
-    return {
-        "metric": tuning.metric,
-        "folds": tuning.scheme.folds,
-        "chosen": plain(tuning.chosen),
-        "candidates": candidates,
-    }
-
-
-def tuning_table(tuning: Tuning) -> Table:
-    scores = [score for _, score in tuning.candidates]
-    rows: list[Sequence[Cell]] = [
-        (*map(spell, values.values()), figure(tuning.metric, score), bar, "chosen" if i == tuning.best else "")
-        for i, ((values, score), bar) in enumerate(zip(tuning.candidates, bars(scores), strict=True))
-    ]
-    chosen = ", ".join(f"{path}={spell(value)}" for path, value in tuning.chosen.items())
-    note = "Inner scores chose the winner, so they flatter it. Each outer fold tuned anew."
-    return Table(
-        f"Tuning on all rows chose {chosen}", (*tuning.chosen, f"inner {title_of(tuning.metric)}", "", ""), rows, note
-    )
-
-
-def gates_json(gates: Sequence[Gate], found: Evaluation) -> list[dict[str, Any]]:
-    return [
-        {
-            "metric": str(gate.metric),
-            "min" if gate.is_minimum else "max": gate.bound,
-            "baseline": gate.baseline,
-            "value": gate.metric.of(found),
-            "passed": gate.passes(found),
-        }
-        for gate in gates
-    ]
-
-
-def gate_row(gate: Gate, found: Evaluation) -> tuple[str, float, str, str]:
-    bound = f"at {'least' if gate.is_minimum else 'most'} {number(gate.bound)}"
-    bound += "" if gate.baseline is None else f" (baseline {number(gate.baseline)})"
-    return str(gate.metric), gate.metric.of(found), bound, "passed" if gate.passes(found) else "FAILED"
-
-
-def gates_tables(assessment: Assessment) -> list[Block]:
-    rows = [gate_row(gate, assessment.evaluation) for gate in assessment.experiment.gates]
-    return [Table("Gates", ("metric", "value", "must be", "result"), rows)] if rows else []
-
-
-def failure_line(gate: Gate, found: Evaluation) -> str:
-    metric, value, bound, _ = gate_row(gate, found)
-    return f"Gate failed: {metric} is {'undefined' if np.isnan(value) else number(value)}, and must be {bound}."

@@ -7,13 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from workbench.analysis.summary import BINS, ColumnSummary
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.texts import number_text, plain_values, short_text
 from workbench.report.document import Block, Cell, Figure, Report, Table, bars, percent
 from workbench.report.evaluation import suspects_json
 from workbench.report.rows import Rows
 from workbench.runtime.errors import counted, some_of
-from workbench.workflows.inspect import BINS, ColumnSummary, Inspection
+from workbench.workflows.inspect import Inspection
+
+_LONGEST_LABEL = 20  # characters
+_ROOM_FOR_LABELS = 14  # characters, though the first label is always shown
 
 
 class InspectionReport(Report):
@@ -33,11 +37,9 @@ class InspectionReport(Report):
             "suspects": suspects_json(problem),
             "balance": [{"label": label, "rows": rows} for label, rows in result.balance],
         }
-        return (
-            report
-            if result.head is None
-            else report | {"head": result.head, "weights": self.data.weights[: len(result.head)].tolist()}
-        )
+        if result.head is not None:
+            report |= {"head": result.head, "weights": self.data.weights[: len(result.head)].tolist()}
+        return report
 
     def blocks(self) -> list[Block]:
         result, problem, data = self.result, self.result.problem, self.data
@@ -48,7 +50,8 @@ class InspectionReport(Report):
             f"{problem.name}: {counted(len(data), 'row')}, {counted(len(data.attributes), 'column')}{weights}{target}",
             Table("Columns", ("#", "name", "type", "missing", "distinct", "values", "shape"), rows, most_rows=60),
         ]
-        if total := sum(counts := [count for _, count in result.balance]):
+        counts = [count for _, count in result.balance]
+        if total := sum(counts):
             shares = [
                 (label, count, percent(count / total, 1), bar)
                 for (label, count), bar in zip(result.balance, bars(counts), strict=True)
@@ -93,9 +96,10 @@ class InspectionReport(Report):
 
     def _column_json(self, column: ColumnSummary) -> dict[str, Any]:
         attribute = column.attribute
-        figures: Sequence[Cell] = (column.low, column.high, column.mean)
+        numbers = (column.low, column.high, column.mean)
+        figures: Sequence[Cell] = [None if math.isnan(each) else each for each in numbers]
         if attribute.kind == "date":
-            figures = plain_values(attribute, np.rint([column.low, column.high, column.mean]))
+            figures = plain_values(attribute, np.rint(numbers))
         return {
             "index": column.index,
             "name": attribute.name,
@@ -104,10 +108,7 @@ class InspectionReport(Report):
             "missing": column.missing,
             "missing_share": self._missing(column).value,
             "distinct": column.distinct,
-            **{
-                key: None if value != value else value
-                for key, value in zip(("min", "max", "mean"), figures, strict=True)
-            },
+            **dict(zip(("min", "max", "mean"), figures, strict=True)),
             "histogram": column.histogram if attribute.kind != "string" else None,
             "left_out": column.left_out,
         }
@@ -131,7 +132,9 @@ class ConversionReport(Report):
 
 
 def _cell(attribute: Attribute, value: str | float | None) -> Cell:
-    text = "?" if value is None else number_text(value) if isinstance(value, float) else value
+    if value is None:
+        value = "?"
+    text = number_text(value) if isinstance(value, float) else value
     return Figure(math.nan, text) if attribute.kind == "numeric" else text
 
 
@@ -139,10 +142,7 @@ def _values(column: ColumnSummary) -> str:
     """The range, or the commonest labels."""
     attribute = column.attribute
     if attribute.has_labels:
-        order = np.argsort(np.negative(column.histogram), kind="stable")[: min(column.distinct, 3)]
-        labels = [label if len(label := attribute.labels[i]) <= 20 else label[:19] + "…" for i in order]
-        shown = next(count for count in range(len(labels), -1, -1) if count < 2 or len(some_of(labels[:count])) <= 14)
-        return some_of([*labels[:shown], "…"] if column.distinct > shown else labels[:shown])
+        return _commonest_labels(column)
     if math.isnan(column.low):
         return ""
     return " to ".join(
@@ -151,8 +151,21 @@ def _values(column: ColumnSummary) -> str:
     )
 
 
+def _commonest_labels(column: ColumnSummary) -> str:
+    order = np.argsort(np.negative(column.histogram), kind="stable")[: min(column.distinct, 3)]
+    labels = [column.attribute.labels[i] for i in order]
+    labels = [label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…" for label in labels]
+    while len(labels) > 1 and len(some_of(labels)) > _ROOM_FOR_LABELS:
+        labels.pop()
+    if column.distinct > len(labels):
+        labels.append("…")
+    return some_of(labels)
+
+
 def _sparkline(column: ColumnSummary) -> str:
-    counts = (
-        sorted(filter(None, column.histogram), reverse=True)[:BINS] if column.attribute.has_labels else column.histogram
-    )
-    return "".join(" ▁▂▃▄▅▆▇█"[math.ceil(8 * count / max(counts))] for count in counts if any(counts))
+    counts = column.histogram
+    if column.attribute.has_labels:
+        counts = sorted(filter(None, counts), reverse=True)[:BINS]
+    if not any(counts):
+        return ""
+    return "".join(" ▁▂▃▄▅▆▇█"[math.ceil(8 * count / max(counts))] for count in counts)

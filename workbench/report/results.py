@@ -23,7 +23,7 @@ from workbench.workflows.select import Selection
 if TYPE_CHECKING:
     import pandas as pd
 
-_PAGES: dict[type, Callable[[Any], Report]] = {
+_REPORTS: dict[type, Callable[[Any], Report]] = {
     Selection: SelectionReport,
     Classification: ClassificationReport,
     Predictor: lambda model: ModelReport("model", model),
@@ -36,7 +36,7 @@ _PAGES: dict[type, Callable[[Any], Report]] = {
 
 
 def report_of(result: object) -> Report:
-    return _PAGES[type(result)](result)
+    return _REPORTS[type(result)](result)
 
 
 def frame_of(result: object) -> "pd.DataFrame":
@@ -46,7 +46,8 @@ def frame_of(result: object) -> "pd.DataFrame":
     rows = [[cell.value if isinstance(cell, Figure) else cell for cell in row] for row in table.rows]
     frame = pd.DataFrame(rows, columns=list(table.header))
     if isinstance(result, Predictions):  # classes that were numbers or truth values are so again
-        frame.isetitem(int(result.id_name is not None), pd.Series(result.predicted).array)
+        column = 0 if result.id_name is None else 1
+        frame.isetitem(column, pd.Series(result.predicted).array)
     return frame
 
 

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from workbench.data.arrays import Mask
 from workbench.numerics.transforms import Kept
 from workbench.report import answers, evaluation
-from workbench.report.choices import Choices, findings_blocks, findings_json
+from workbench.report.choices import Choices, findings_blocks, findings_json, tuning_json, tuning_table
 from workbench.report.document import Block, Cell, Plot, Report, Table, bars, number, percent, text_of
+from workbench.report.gates import gates_tables
 from workbench.report.learning import learning_json, learning_tables
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import counted, some_of
@@ -89,7 +91,7 @@ class SelectionReport(Report):
             report["stability"] = [column._asdict() | {"share": share} for column, share in result.stability]
         report |= self.choices.json()
         if result.tuning:
-            report["tuning"] = evaluation.tuning_json(result.tuning)
+            report["tuning"] = tuning_json(result.tuning)
         if self.written:
             report |= {"written": self.written, "honest_command": result.honest_command()}
         return report
@@ -102,7 +104,7 @@ class SelectionReport(Report):
         if self.show_steps and result.found.search:
             blocks.append(self._steps(result.found.search))
         if result.tuning:
-            blocks.append(evaluation.tuning_table(result.tuning))
+            blocks.append(tuning_table(result.tuning))
         blocks += [*findings_blocks(result.found.findings), *self.choices.blocks()]
         blocks.append(self.sheet() if self.projection else self._attributes(self.directions))
         if self.projection and len(self.projection.axes):
@@ -112,7 +114,7 @@ class SelectionReport(Report):
                 self._scores(assessment),
                 *evaluation.permutation_lines(assessment),
                 *learning_tables(assessment),
-                *evaluation.gates_tables(assessment),
+                *gates_tables(assessment),
             ]
         if self.written:
             blocks += [
@@ -224,7 +226,7 @@ class SelectionReport(Report):
         table = evaluation.scores_table(evaluation.score_title(assessment), scores, assessment.experiment.metric)
         return replace(table, note=_worth(assessment))
 
-    def _members(self, subset: Any) -> list[Column]:
+    def _members(self, subset: Mask) -> list[Column]:
         return [self.result.candidates[each] for each in np.flatnonzero(subset)]
 
 
@@ -247,7 +249,8 @@ def _verdict(assessment: Assessment) -> str:
         return ""
     if gain.low == gain.high == 0:
         return f"Selecting made no difference to the {evaluation.title_of(str(metric))}."
-    change = evaluation.interval_text(metric.name, Interval(*sorted(metric.sign * end + 0.0 for end in gain)))
+    ends = sorted(metric.sign * end + 0.0 for end in gain)  # adding 0 turns −0 into 0
+    change = evaluation.interval_text(metric.name, Interval(*ends))
     verdict = "made no difference that can be told" if effect == "no difference" else effect
     return f"Selecting {verdict}: the change in {evaluation.title_of(str(metric))} is {text_of(change)}."
 

@@ -39,6 +39,12 @@ def flag_words(keyword: str, value: object = ...) -> list[str]:
     return [word for each in values for word in (f"--{flag}", "none" if each is None else str(each))]
 
 
+def command_line(verb: str, path: str | None, words: list[str]) -> str:
+    """A command to paste into a shell. DATA stands for a table that came from no file."""
+    data = path if path and path != "-" else "DATA"
+    return shlex.join(["wb", verb, data, *words]).replace("\n", " ")
+
+
 @contextmanager
 def as_flags() -> Iterator[None]:
     token = _in_shell.set(True)

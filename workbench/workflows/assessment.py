@@ -14,7 +14,7 @@ from workbench.data.sparse import TooDenseError
 from workbench.problem.problem import Problem
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
-from workbench.runtime.errors import UsageError, some_of
+from workbench.runtime.errors import UsageError, quoted, some_of
 from workbench.runtime.notices import Note, Notice, notify
 from workbench.schemes.options import Scheme
 from workbench.steps.base import RowStep
@@ -77,7 +77,10 @@ class Assessment:
         return (*self.experiment.notices, *self._never_predicted(), *self._mostly_missed())
 
     def _mostly_missed(self) -> list[Notice]:
-        """Of the class with most rows missed, among those with under half their equal share. Silent once remedied."""
+        """Advice on the rare class with most rows missed, unless costs, a cutoff or resampling are already in use.
+
+        A class is rare if it has under half the share that equal classes would have.
+        """
         found, scheme = self.evaluation, self.experiment.scheme
         if not found.target.labels or isinstance(self.experiment.pipeline.classifier, ZeroR):
             return []
@@ -90,7 +93,8 @@ class Assessment:
         worst = int(missed.argmax())
         label, cost = found.target.labels[worst], max(2, round(shares.max() / shares[worst]))
         message = (
-            f"{label!r} is rare ({shares[worst]:.1%} of the rows), and {1 - found.recall[worst]:.0%} of it is missed. "
+            f"{quoted(label)} is rare ({shares[worst]:.1%} of the rows), "
+            f"and {1 - found.recall[worst]:.0%} of it is missed. "
             f"To find more, say what a miss costs, as in {argument('cost', {label: cost})}, set {argument('cutoff')}, "
             f"or even out the classes with {argument('steps', ['balance'])}."
         )
@@ -101,14 +105,14 @@ class Assessment:
         if not labels or isinstance(self.experiment.pipeline.classifier, ZeroR):
             return []
         known = range(self.experiment.problem.examples.outputs)
-        missed = [repr(labels[i]) for i in known if found.support[i] and not found.predicted_positives[i]]
+        missed = [quoted(labels[i]) for i in known if found.support[i] and not found.predicted_positives[i]]
         if not missed:
             return []
         return [Notice("never-predicted", f"No row was predicted to be {some_of(missed)}.")]
 
 
 def assess(experiment: Experiment, scheme: Classifier, unselected: Classifier | None = None) -> Assessment:
-    """`scheme` is the experiment's, or stands in for it."""
+    """`scheme` is the experiment's, or stands in for it. `unselected` is the same without its selection."""
     problem, splitter, fair_areas = experiment.problem, experiment.splitter, not experiment.as_weka
     assert splitter
     learners = [scheme, experiment.pipeline.baseline]
@@ -158,7 +162,7 @@ def _is_remedy(scheme: Scheme) -> bool:
 
 
 def _suits(scheme: Classifier, problem: Problem) -> bool:
-    """It does not if it names a column that is gone, as a start set can."""
+    """A scheme may name a column that the problem no longer has, as in a search's start set."""
     try:
         scheme.check(problem.learnable)
     except UsageError:

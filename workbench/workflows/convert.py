@@ -1,7 +1,6 @@
 """Write a table again, perhaps through steps."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
@@ -19,7 +18,7 @@ from workbench.files.writing import format_of, left_behind, write
 from workbench.problem.target import Default, TargetOption, find_target, read_target
 from workbench.problem.texts import find_texts, with_texts
 from workbench.runtime import threads
-from workbench.runtime.arguments import argument, flag_words
+from workbench.runtime.arguments import argument, command_line, flag_words
 from workbench.runtime.errors import DataError, UsageError, counted
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Note, Notice
@@ -40,7 +39,7 @@ def convert(
 
     The steps leave the class and the columns in `ignore` as they are.
     """
-    format_of(destination)
+    format_of(destination)  # refuses an unknown format before the work starts
     schemes = [Step.parse(each) for each in ([steps] if isinstance(steps, str | Step) else steps)]
     if ignore and not schemes:
         raise UsageError(f"{argument('ignore')} keeps a column from the steps, and there are none. Leave it out.")
@@ -79,10 +78,10 @@ def _through_steps(source: Data, reading: ReadOptions, steps: list[Step], target
         notices.append(Notice("unlabelled", f"Left out {counted(dropped, 'row')} with no class or no weight."))
     if not saw_class:
         return replace(result, notices=tuple(notices))
-    path = os.fspath(source) if isinstance(source, str | os.PathLike) and source != "-" else "DATA"
-    words = ["wb", "classify", path, *flag_words("target", attribute.name), *reading.flags()]
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    words = flag_words("target", attribute.name) + reading.flags()
     words += flag_words("ignore", reading.verbatim) + flag_words("steps", steps)
-    command = shlex.join(words).replace("\n", " ")
+    command = command_line("classify", path, words)
     said = f"{saw_class[0]} saw the class, so a score on the new file would be optimistic."
     notices.append(Note("optimistic", f"{said} For an honest one, run: {command}"))
     # If the file was already marked, the first change is the one to answer for.
@@ -102,7 +101,8 @@ def _run(steps: list[Step], data: Examples) -> tuple[Examples, Ints]:
         if isinstance(step, ColumnStep):
             data = step.fit(train).apply(data)
         else:
-            real = real if data.origins else real[data.is_usable]
+            if not data.origins:  # the first row step sees only the usable rows
+                real = real[data.is_usable]
             data, _ = step.run(train)
     return data, real if data.origins is None else real[data.origins.parents]
 
@@ -114,7 +114,8 @@ def _assembled(table: Dataset, untouched: list[int], data: Examples, rows: Ints)
         raise UsageError("A new attribute would have the name of another column. Rename that column.")
     values = stacked([data.stored(), cut(table.values, ints(untouched), rows)])
     places = {name: float(place) for place, name in enumerate(table.names)}
-    place_of_new = len(places) - 1.5 if len(places) - 1 in untouched else len(places)
+    last = len(places) - 1
+    place_of_new = last - 0.5 if last in untouched else last + 0.5
     order = np.argsort([places.get(each.name, place_of_new) for each in attributes], kind="stable")
     return replace(
         table,

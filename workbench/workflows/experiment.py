@@ -144,27 +144,35 @@ def plan(
     drops: Sequence[str] = (),
     **options: Unpack[DataOptions],
 ) -> Experiment:
-    """`schemes` are a pipeline's evaluator, search and classifier. `fallback` gives a classifier that is None."""
-    needs_score = {"tune": tune, "test": test is not None, "split": split, "minima": minima, "maxima": maxima}
-    needs_score |= {"baseline": baseline, "permutations": permutations, "cost": cost, "cutoff": cutoff is not None}
-    needs_score["learning_curve"] = learning_curve
-    for keyword, is_given in needs_score.items():
-        if is_given and not is_scored:
-            raise UsageError(
-                f"{argument(keyword)} needs a score. Add a classifier, as in {argument('classifier', 'nb')}."
-            )
+    """`schemes` are a pipeline's evaluator, search and classifier. If the classifier is None, `fallback` gives one."""
+    if not is_scored:
+        _refuse_without_score(
+            tune=tune,
+            test=test is not None,
+            split=split,
+            minima=minima,
+            maxima=maxima,
+            baseline=baseline,
+            permutations=permutations,
+            cost=cost,
+            cutoff=cutoff is not None,
+            learning_curve=learning_curve,
+        )
     if not 0 <= permutations <= 100_000:
         raise UsageError(f"{argument('permutations')} must be from 0 to 100,000.")
     if one_se and not tune:
         raise UsageError(f"{argument('one_se')} needs an option to tune, as in {argument('tune', 'k=1..15:2')}.")
     if drops and not baseline:
         raise UsageError(f"{argument('drops')} needs {argument('baseline')}: the JSON report of an earlier run.")
-    resampling, earlier = Resampling(folds, repeats, seed, split), Baseline.read(baseline) if baseline else None
+    resampling = Resampling(folds, repeats, seed, split)
+    earlier = Baseline.read(baseline) if baseline else None
+
     parts = {name: each for name, each in schemes.items() if name != "classifier" or each is not None}
     pipeline = Pipeline(steps=tuple(listed(steps)) or None, **parts).limited(top, threshold)
     pipeline = replace(pipeline, cost=cost_texts(cost), positive=positive, cutoff=cutoff)
     positive = pipeline.positive  # as text, even if a number was given
     metric = metric_for(metric, positive, bool(cost))
+
     if as_weka:
         options["plain_folds"] = True
     problem = prepare(data, steps=pipeline.steps or (), **options)
@@ -181,6 +189,7 @@ def plan(
     experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka, permutations)
     if not is_scored:
         return experiment
+
     experiment = _with_splitter(experiment) if test is None else _with_test_file(experiment, test)
     gates, notices = bounds(listed(minima), listed(maxima), target, positive), experiment.notices
     if earlier:
@@ -192,6 +201,14 @@ def plan(
 def listed(given: Any) -> Sequence[Any]:
     """One path, table or scheme stands for a list of one."""
     return given if isinstance(given, list | tuple) and not is_pair(given) else [given]
+
+
+def _refuse_without_score(**given: object) -> None:
+    for keyword, value in given.items():
+        if value:
+            raise UsageError(
+                f"{argument(keyword)} needs a score. Add a classifier, as in {argument('classifier', 'nb')}."
+            )
 
 
 def _tuned(

@@ -59,21 +59,21 @@ def forest(
         problem = prepare(data, **options)
         rows = problem.learnable
         if label is not None:
-            Metric.parse(f"recall:{label}", rows.target)
+            Metric.parse(f"recall:{label}", rows.target)  # refuses a label that the class lacks
             if not (rows.y == rows.target.labels.index(label)).any():
                 raise DataError(f"{problem.name} has no rows of the class {label!r}.")
         model = scheme.fit(rows)
         oob = _score(scheme, problem, model)
-        plain, cleared = (
-            _score(scheme, each) if each else None for each in (problem.on_plain_folds(), problem.without_suspects())
-        )
+        plain, cleared = problem.on_plain_folds(), problem.without_suspects()
+        plain_folds = _score(scheme, plain) if plain else None
+        without_suspects = _score(scheme, cleared) if cleared else None
         importance = importances(model, rows, label)
         if rebuild:
             rises = rebuilt_rises(scheme, rows, model.out_of_bag(rows) or oob, label)
             importance = [replace(each, rebuilt=rise) for each, rise in zip(importance, rises, strict=True)]
     importance.sort(key=lambda each: -each.permutation)
     warnings = (*problem.notices, *optimism(problem))
-    return ForestAnalysis(problem, scheme, model, oob, plain, cleared, importance, label, warnings)
+    return ForestAnalysis(problem, scheme, model, oob, plain_folds, without_suspects, importance, label, warnings)
 
 
 def _score(scheme: RandomForest, problem: Problem, model: Bag | None = None) -> Evaluation:

@@ -1,38 +1,21 @@
 """What a file holds, and what the other commands would make of it."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Unpack
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints, magnitude, ratio
-from workbench.data.dataset import Attribute, Dataset
+from workbench.analysis.summary import ColumnSummary, summarise
+from workbench.data.arrays import ints
+from workbench.data.dataset import Dataset
+from workbench.data.examples import Examples
 from workbench.data.reported import Reported
-from workbench.data.sparse import SparseColumns
-from workbench.data.stores import Store, cut
+from workbench.data.stores import cut
 from workbench.data.texts import plain_values
 from workbench.files.tables import Data
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.notices import Notice
-
-BINS = 8
-
-
-@dataclass(frozen=True)
-class ColumnSummary:
-    index: int
-    attribute: Attribute
-    missing: int
-    distinct: int
-    low: float
-    """NaN for labels, and where no finite value is known; so are `high` and `mean`."""
-    high: float
-    mean: float
-    histogram: list[int]
-    """Rows for each label, or in equal bins from low to high."""
-    left_out: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,70 +37,18 @@ def inspect(
     """Summarise every column, with the first `head` rows if asked."""
     with threads.using(jobs):
         problem = prepare(data, steps=(), **options)
-        table, examples = problem.data, problem.examples
+        columns = summarise(problem.data, problem.left_out)
+    rows = None if head is None else _head(problem.data, head)
+    return Inspection(problem, columns, _balance(problem.examples), rows)
 
-        parts = threads.parallel_map(lambda columns: _summaries(problem, columns), _alike_in_size(table.values))
-    labelled = examples.y[~np.isnan(examples.y)].astype(int) if examples.target.has_labels else np.empty(0, int)
-    balance = list(
-        zip(examples.target.labels, np.bincount(labelled, minlength=len(examples.target.labels)).tolist(), strict=True)
-    )
-    rows = None if head is None else _head(table, head)
-    columns = sorted((column for part in parts for column in part), key=lambda column: column.index)
-    return Inspection(problem, columns, balance, rows)
+
+def _balance(data: Examples) -> list[tuple[str, int]]:
+    if not data.target.has_labels:
+        return []
+    labels, classes = data.target.labels, data.y[~np.isnan(data.y)].astype(int)
+    return list(zip(labels, np.bincount(classes, minlength=len(labels)).tolist(), strict=True))
 
 
 def _head(table: Dataset, count: int) -> list[list[str | float | None]]:
     values = cut(table.values, ints(np.arange(len(table.attributes))), ints(np.arange(len(table))[:count]))
     return [list(row) for row in zip(*map(plain_values, table.attributes, values), strict=True)]
-
-
-def _alike_in_size(values: Store) -> list[Ints]:
-    """The columns, in batches that store equally many values."""
-    sizes = values.sizes if isinstance(values, SparseColumns) else np.full(len(values), values.shape[1])
-    order = ints(np.argsort(sizes, kind="stable"))
-    batches = []
-    for group in np.split(order, np.flatnonzero(np.diff(sizes[order])) + 1):
-        batches += [group[block] for block in threads.blocks(len(group), sizes[group].max(initial=0), most=1e5)]
-    return batches
-
-
-def _sorted_values(values: Store, columns: Ints) -> tuple[Floats, int]:
-    """`[column, k]`. One 0 stands for all that a sparse store leaves out; the number is how many more there are."""
-    if not isinstance(values, SparseColumns):
-        return np.sort(values[columns]), 0
-    stored = values.pick(columns).numbers.reshape(len(columns), -1)
-    zeros = values.length - stored.shape[1]
-    return np.sort(np.hstack([stored, np.zeros((len(columns), min(zeros, 1)))])), max(zeros - 1, 0)
-
-
-def _summaries(problem: Problem, columns: Ints) -> list[ColumnSummary]:
-    values, more_zeros = _sorted_values(problem.data.values, columns)
-    is_known = ~np.isnan(values)
-    known = np.count_nonzero(is_known, axis=1)
-    distinct = np.count_nonzero((values[:, 1:] != values[:, :-1]) & is_known[:, 1:], axis=1) + (known > 0)
-    missing = (len(problem.data) - known - more_zeros).tolist()
-    ranges, histograms = (each.tolist() for each in _spread(values, more_zeros))
-    summaries = []
-    for k, (column, count) in enumerate(zip(columns.tolist(), distinct.tolist(), strict=True)):
-        attribute, (low, high, mean), histogram = problem.data.attributes[column], ranges[k], histograms[k]
-        if attribute.has_labels:
-            labels = np.bincount(values[k, : known[k]].astype(int), minlength=len(attribute.labels))
-            labels[:1] += more_zeros
-            low, high, mean, histogram = math.nan, math.nan, math.nan, labels.tolist()
-        elif math.isnan(low):
-            histogram = []
-        left_out = problem.left_out.get(column)
-        summaries.append(ColumnSummary(column + 1, attribute, missing[k], count, low, high, mean, histogram, left_out))
-    return summaries
-
-
-def _spread(values: Floats, more_zeros: int) -> tuple[Floats, np.ndarray]:
-    """Of each column's finite values: the least, the greatest and the mean, and how many fall in each bin."""
-    is_finite = np.isfinite(values)
-    finite, count = np.where(is_finite, values, np.nan), np.count_nonzero(is_finite, axis=1)
-    low, high = np.fmin.reduce(finite, axis=1, initial=np.nan), np.fmax.reduce(finite, axis=1, initial=np.nan)
-    unit = magnitude(np.column_stack([low, high]))
-    mean = ratio((finite / unit[:, None]).sum(axis=1, where=is_finite), count + more_zeros, np.nan) * unit
-    edges = [(low / unit + (high / unit - low / unit) * number / BINS) * unit for number in range(1, BINS)]
-    below = [np.count_nonzero(finite < edge[:, None], axis=1) + np.where(edge > 0, more_zeros, 0) for edge in edges]
-    return np.column_stack([low, high, mean]), np.diff(np.column_stack([*below, count + more_zeros]), prepend=0)

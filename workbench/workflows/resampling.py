@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.problem.problem import Problem
 from workbench.runtime.arguments import argument
-from workbench.runtime.errors import DataError, UsageError, counted, some_of
+from workbench.runtime.errors import DataError, UsageError, counted, quoted, some_of
 from workbench.runtime.notices import Notice
 from workbench.validation.folds import most_folds
 from workbench.validation.splitters import CrossValidation, ForwardInTime, PercentageSplit, Splitter
@@ -80,7 +80,7 @@ class Resampling:
         if data.is_regression:
             return []
         sizes = zip(data.target.labels, np.bincount(data.classes, minlength=data.outputs).tolist(), strict=True)
-        if not (rare := [f"{label!r} ({size})" for label, size in sizes if 0 < size < self.folds]):
+        if not (rare := [f"{quoted(label)} ({size})" for label, size in sizes if 0 < size < self.folds]):
             return []
         message = f"Some classes have fewer rows than the {self.folds} folds, so their figures are rough"
         return [Notice("rare-class", f"{message}: {some_of(rare, 5)}.")]

@@ -1,6 +1,5 @@
 """Select attributes on all rows; with a classifier, also test what selecting is worth."""
 
-import shlex
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, Unpack, cast
@@ -20,7 +19,7 @@ from workbench.files.tables import Data
 from workbench.numerics.transforms import Kept
 from workbench.problem.problem import Problem
 from workbench.runtime import threads
-from workbench.runtime.arguments import argument, flag_words
+from workbench.runtime.arguments import argument, command_line, flag_words
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError
 from workbench.runtime.notices import Note, Notice, collecting
@@ -134,8 +133,7 @@ class Selection(Reported):
     def honest_command(self) -> str:
         """The command that scores this selection inside each fold."""
         problem, pipeline = self.problem, self.experiment.pipeline
-        words = ["wb", "classify", problem.path if problem.path and problem.path != "-" else "DATA", *problem.flags()]
-        words += flag_words("steps", pipeline.steps or ())
+        words = problem.flags() + flag_words("steps", pipeline.steps or ())
         words += ["-e", str(pipeline.evaluator if self.assessment else pipeline.served_evaluator)]
         words += ["-s", str(pipeline.search)]
         if self.assessment:
@@ -151,7 +149,7 @@ class Selection(Reported):
                 words += flag_words("one_se")
         if self.experiment.as_weka:
             words += flag_words("as_weka")
-        return shlex.join(words).replace("\n", " ")
+        return command_line("classify", problem.path, words)
 
     def _columns(self, names: list[str]) -> list[Column]:
         indices = {name: index for index, name in enumerate(self.problem.data.names, 1)}

@@ -59,7 +59,8 @@ def compare(
 
     A result that fails has its `error` set, and the others go on. The arguments are the options of `wb compare`.
     """
-    resampling, store = Resampling(folds, repeats, seed, split), None if cache is None else Cache(cache)
+    resampling = Resampling(folds, repeats, seed, split)
+    store = None if cache is None else Cache(cache)
     if as_weka:
         options["plain_folds"] = True
     tops = list(dict.fromkeys(listed(top))) or [None]
@@ -76,7 +77,7 @@ def compare(
         return [each.as_weka() for each in made] if as_weka else made
 
     base, names = baseline_among(pipelines(), baseline), _names(listed(data))
-    contests: list[_Contest | str] = []
+    contests: list[_Contest | str] = []  # for each data set; a text says why it cannot be used
     notices = []
     with threads.using(jobs):
         for name, source in zip(names, listed(data), strict=True):
@@ -94,7 +95,8 @@ def compare(
         sound = [each for each in contests if isinstance(each, _Contest)]
         wanted = {benchmark: each.pipelines for each in sound for benchmark in (each.main, *each.beside.values())}
         scored = score_all(wanted, store, scheduler)
-    tables: list[list[list[Result]]] = [[] for _ in metrics]
+
+    tables: list[list[list[Result]]] = [[] for _ in metrics]  # [metric][data set][pipeline]
     for name, each in zip(names, contests, strict=True):
         if isinstance(each, str):
             for table, asked in zip(tables, metrics, strict=True):

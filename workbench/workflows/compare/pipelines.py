@@ -17,8 +17,8 @@ _FOR_NUMBERS = ("reptree", "zeror", "linear", "knn:k=5", "randomforest", "boost"
 
 def usual_learners(is_regression: bool, with_selection: bool) -> Sequence[str]:
     """One learner of each family; or where the question is which selection is best, just the first."""
-    spread = _FOR_NUMBERS if is_regression else _FOR_CLASSES
-    return spread[:1] if with_selection else spread
+    learners = _FOR_NUMBERS if is_regression else _FOR_CLASSES
+    return learners[:1] if with_selection else learners
 
 
 def selections(
@@ -56,11 +56,11 @@ def baseline_among(pipelines: list[Pipeline], baseline: str | int) -> int:
         except UsageError:
             continue
         parts = [getattr(each, role) for each in pipelines]
-        alike = [i for i, part in enumerate(parts) if part == wanted] or [
-            i for i, part in enumerate(parts) if type(part) is type(wanted) and ":" not in str(wanted)
-        ]
-        if alike:
-            return alike[0]
+        if wanted in parts:
+            return parts.index(wanted)
+        kinds = [type(part) for part in parts]
+        if type(wanted) in kinds and ":" not in str(wanted):  # a bare name matches whatever the options
+            return kinds.index(type(wanted))
     raise UsageError(
         f"{argument('baseline')} takes a position from 1 to {len(pipelines)}, or one of the schemes compared, "
         f"not {baseline!r}."
