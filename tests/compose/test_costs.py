@@ -94,6 +94,15 @@ def test_a_wrapper_and_a_bag_judge_by_the_costs():
     assert bagged.out_of_bag.cost == pytest.approx(0.7)
 
 
+def test_a_wrapper_judges_by_the_positive_class():
+    def merit(**options):
+        return workbench.select("sample:credit-g", "wrapper:classifier=zeror,metric=recall", "greedy", **options).merit
+
+    assert merit() == pytest.approx(0.7)  # weighted over the classes
+    assert merit(positive="good") == 1
+    assert merit(positive="bad") == 0
+
+
 def test_a_class_that_only_the_test_file_has_costs_1():
     train, test = table(x=[1, 2, 3, 4], y=list("aabb")), table(x=[1, 4, 4], y=list("bac"))
     found = workbench.classify(train, "knn", test=test, cost={"a": 2, "b": 3}, keep_ids=True)

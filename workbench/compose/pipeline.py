@@ -11,7 +11,7 @@ from workbench.data.arrays import ints
 from workbench.data.classes import find_label, positive_class
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator
-from workbench.numerics.costs import class_shift, cost_matrix, split_cost
+from workbench.numerics.costs import Costs, class_shift, cost_matrix, cost_texts, split_cost
 from workbench.numerics.decision import DecisionRule
 from workbench.numerics.transforms import Kept, Transform
 from workbench.runtime.arguments import argument
@@ -86,6 +86,13 @@ class Pipeline(Classifier):
         elif self.cost:
             words.append(f"(cost {', '.join(self.cost)})")
         return " ".join(words)
+
+    def deciding(self, cost: Costs, positive: str | None, cutoff: float | None) -> "Pipeline":
+        """With a command's costs and cutoff. A positive class that it names is also that of a wrapper's metric."""
+        pipeline = replace(self, cost=cost_texts(cost), positive=positive, cutoff=cutoff)
+        if pipeline.evaluator is None or pipeline.positive is None:
+            return pipeline
+        return replace(pipeline, evaluator=pipeline.evaluator.for_class(pipeline.positive))
 
     def with_positive(self, data: Examples) -> "Pipeline":
         """With the positive class settled, so that every fold speaks of the same one."""

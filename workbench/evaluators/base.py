@@ -38,6 +38,10 @@ class Evaluator(Scheme, ABC):
         """This evaluator, set up to select for a classifier."""
         return self
 
+    def for_class(self, positive: str) -> "Evaluator":
+        """This evaluator, with any per-class metric that names no class made that of `positive`."""
+        return self
+
     def usual_classifier(self, data: Examples) -> Classifier:
         """What it serves when no classifier is named."""
         return Classifier.parse("reptree" if data.is_regression else "nb")

@@ -50,6 +50,9 @@ class Wrapper(SubsetEvaluator):
     def serving(self, classifier: Classifier) -> "Wrapper":
         return replace(self, classifier=self.classifier or classifier)
 
+    def for_class(self, positive: str) -> "Wrapper":
+        return replace(self, metric=metric_for(self.metric, positive, has_costs=False))
+
     def fit(self, data: Examples) -> "WrapperMerit":
         return WrapperMerit(self, data)
 

@@ -10,7 +10,7 @@ from workbench.compose.tuning import Tuned, Tuning
 from workbench.data.examples import Examples
 from workbench.files.in_memory import is_pair
 from workbench.files.tables import Data, row_names
-from workbench.numerics.costs import Costs, cost_texts
+from workbench.numerics.costs import Costs
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
@@ -169,7 +169,7 @@ def plan(
 
     parts = {name: each for name, each in schemes.items() if name != "classifier" or each is not None}
     pipeline = Pipeline(steps=tuple(listed(steps)) or None, **parts).limited(top, threshold)
-    pipeline = replace(pipeline, cost=cost_texts(cost), positive=positive, cutoff=cutoff)
+    pipeline = pipeline.deciding(cost, positive, cutoff)
     positive = pipeline.positive  # as text, even if a number was given
     metric = metric_for(metric, positive, bool(cost))
 

@@ -10,7 +10,7 @@ from workbench.compose.pipeline import Pipeline
 from workbench.evaluators.base import Evaluator
 from workbench.files.source import stem
 from workbench.files.tables import Data
-from workbench.numerics.costs import Costs, cost_texts
+from workbench.numerics.costs import Costs
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.errors import UsageError, WorkbenchError
@@ -65,7 +65,7 @@ def compare(
         options["plain_folds"] = True
     tops = list(dict.fromkeys(listed(top))) or [None]
     selecting = selections(listed(steps), listed(evaluators) or [None], listed(searches), tops, threshold)
-    selecting = [replace(each, cost=cost_texts(cost), positive=positive, cutoff=cutoff) for each in selecting]
+    selecting = [each.deciding(cost, positive, cutoff) for each in selecting]
     named = (metric_for(each or None, selecting[0].positive, bool(cost)) for each in listed(metric) or [None])
     metrics = list(dict.fromkeys(named))
 
