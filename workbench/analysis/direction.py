@@ -61,7 +61,8 @@ def _by_trend(data: Examples, attribute: Attribute, values: Floats, positive: in
     label = int(np.abs(by_class).round(9).argmax()) if positive is None else positive
     z = by_class[label]
     up, down = ("later", "earlier") if is_date else ("higher", "lower")
-    return abs(z), Direction(f"{up if z > 0 else down} in {labels[label]}", labels[label], 1 if z > 0 else -1)
+    word, sign = (up, 1) if z > 0 else (down, -1)
+    return abs(z), Direction(f"{word} in {labels[label]}", labels[label], sign)
 
 
 def _by_value(data: Examples, codes: Ints, names: tuple[str, ...], positive: int | None) -> tuple[float, Direction]:

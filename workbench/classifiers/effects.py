@@ -6,11 +6,9 @@ import numpy as np
 
 from workbench.data.arrays import Floats
 from workbench.data.classes import WithPositive
-from workbench.data.dataset import Attribute
+from workbench.data.dataset import YEAR, Attribute
 from workbench.data.stored import Listing
 from workbench.numerics.encoding import Encoding
-
-_YEAR = 365.25 * 86_400_000  # dates are held in milliseconds
 
 
 def positive_of(target: Attribute) -> int | None:
@@ -56,7 +54,7 @@ def effects(
         f"{name} (per year)" if date else name for name, date in zip(encoding.names(attributes), is_date, strict=True)
     ]
     with np.errstate(all="ignore"):
-        own = slopes / encoding.scales * np.where(is_date, _YEAR, 1)
+        own = slopes / encoding.scales * np.where(is_date, YEAR, 1)
         columns = {scaled: slopes, "coefficient": own}
         if are_log_odds:
             columns |= {"odds ratio": np.exp(own), "per SD": np.exp(slopes)}

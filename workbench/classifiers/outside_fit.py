@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, ints
+from workbench.data.dataset import YEAR
 from workbench.data.examples import Examples
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store, best_store, extremes
@@ -22,7 +23,6 @@ from workbench.runtime.notices import Notice, notify
 from workbench.runtime.threads import AbandonedError, checkpoint
 from workbench.schemes.outside import Outside, fresh, parameters
 
-_YEAR = 365.25 * 86_400_000
 # By package: settings that keep it from printing and from leaving files, each unless one of some others is set.
 _QUIET: dict[str, dict[str, tuple[object, tuple[str, ...]]]] = {
     "catboost": {
@@ -128,7 +128,7 @@ def _encoding(x: Store, data: Examples, keeps_gaps: bool) -> Encoding:
         sources += [predictor] * len(present)
         labels += present
     is_date = data.has_kind("date")
-    starts, units = np.where(is_date, np.nan_to_num(extremes(x)[0]), 0), np.where(is_date, _YEAR, 1)
+    starts, units = np.where(is_date, np.nan_to_num(extremes(x)[0]), 0), np.where(is_date, YEAR, 1)
     return Encoding(typical, ints(sources), ints(labels), starts[sources], units[sources], isinstance(x, SparseColumns))
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["numeric", "nominal", "string", "date"]
 KINDS = ("numeric", "nominal", "string", "date", "text")
+YEAR = 365.25 * 86_400_000  # dates are held in milliseconds
 
 _RANKING = threading.Lock()
 

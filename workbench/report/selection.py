@@ -46,7 +46,9 @@ class SelectionReport(Report):
 
     @cached
     def directions(self) -> dict[Column, "Direction"]:
-        return {} if self.projection else self.result.directions(None if self.whole else _MOST_ROWS)
+        if self.projection:
+            return {}
+        return self.result.directions(None if self.whole else _MOST_ROWS)
 
     def json(self) -> dict[str, Any]:
         result, found, assessment = self.result, self.result.found.search, self.result.assessment

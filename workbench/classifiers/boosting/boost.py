@@ -20,6 +20,7 @@ from workbench.validation.splitters import ForwardInTime, fitting_folds, inner_s
 _STRIDE = 5  # rounds between looks at the held-out loss
 _LEAST_GAIN = 1e-5  # what a round must take off that loss, as a share of the loss at the start
 _OVERSHOOT = 1.2  # an average overfits later than its members do
+_PATIENCE = 30  # rounds tried beyond that, in case the loss falls again
 _WIDE = 1000  # predictors; with more, coarser thresholds and longer steps halve the time
 
 # LightGBM's defaults suit large tables: they forbid leaves under 20 rows, and subsets of labels under 100.
@@ -130,7 +131,8 @@ class _Growth:
         is_random, classes = number % 2 == 0, len(self.blank.present)
         # A node tries half of the predictors. Only those that its whole tree leaves out save time.
         seen = 1 if train.width <= 20 else min(0.6, math.sqrt(200 / train.width))
-        rate, bins = self.scheme.rate or 0.1, 63 if is_random else 127
+        rate = self.scheme.rate or 0.1
+        bins = 63 if is_random else 127
         if train.width > _WIDE:
             rate, bins, seen = self.scheme.rate or 0.2, 15, seen / 2
         settings: dict[str, object] = {
@@ -179,7 +181,7 @@ def _grow_until_no_gain(members: list[_Member], most: int) -> int:
 
     first = lowest = loss_after(0)
     grown = best = 0
-    while grown < min(_OVERSHOOT * best + 30, most):
+    while grown < min(_OVERSHOOT * best + _PATIENCE, most):
         stride = min(_STRIDE, most - grown)
         grown += stride
         if (loss := loss_after(stride) + _LEAST_GAIN * first * grown) < lowest:
