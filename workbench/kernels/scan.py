@@ -6,6 +6,23 @@ from cython.cimports.libc.math import NAN, isinf
 from cython.cimports.libc.stdio import snprintf
 from cython.cimports.libc.stdlib import strtod
 from cython.cimports.libc.string import memchr, memcpy
+from cython.cimports.workbench.kernels.scan import (
+    BLANK,
+    COMMA,
+    DOS_END,
+    LETTER_A,
+    LETTER_E,
+    LETTER_N,
+    LOWER_CASE,
+    MINUS,
+    NEWLINE,
+    NINE,
+    PLUS,
+    POINT,
+    RETURN,
+    TAB,
+    ZERO,
+)
 
 Text = cython.struct(
     start=cython.Py_ssize_t, length=cython.int, column=cython.int, digest=cython.ulonglong, count=cython.Py_ssize_t
@@ -19,10 +36,7 @@ TENS = cython.declare(cython.double[23], [float(10**power) for power in range(23
 @cython.final
 @cython.cclass
 class Scanner:
-    """Reads `text[start:stop]`, which ends with a newline. Every loop over bytes stops there, so none runs past it.
-
-    Bytes are compared by their codes: 10 is the newline, 32 the blank, 43 +, 45 -, 48 to 57 the digits, and 101 e.
-    """
+    """Reads `text[start:stop]`, which ends with a newline. Every loop over bytes stops there, so none runs past it."""
 
     owner: bytes
     text: cython.p_const_uchar
@@ -44,7 +58,7 @@ class Scanner:
         self.owner, self.start, self.stop = text, start, stop
         self.text = self.owner
         self.separator, self.comment, self.point = ord(separator), ord(comment) if comment else -1, ord(point)
-        self.zeros_make_codes, self.closer = zeros_make_codes, 10
+        self.zeros_make_codes, self.closer = zeros_make_codes, NEWLINE
         self.texts, self.slots = np.empty(64, TEXT), np.zeros(256, np.int32)
 
     def count_rows(self) -> int:
@@ -83,7 +97,7 @@ class Scanner:
                             self.rounded_at[column], self.is_rounded = first, False
                     else:
                         at = first
-                        while text[at] != self.separator and text[at] != 10:
+                        while text[at] != self.separator and text[at] != NEWLINE:
                             at += 1
                         position = self.note(column, first, at, as_text[column] == BY_SHAPE)
                         if as_text[column] == BY_SHAPE:
@@ -91,13 +105,13 @@ class Scanner:
                             memcpy(cython.address(values[column, row]), cython.address(bits), 8)
                         else:
                             values[column, row] = position if as_text[column] else NAN
-                    if text[at] != 10:
+                    if text[at] != NEWLINE:
                         at += 1
                     elif column + 1 < width:
                         misfit = line
                         break
                 at = self.skip_empty_cells(at)
-                if text[at] != 10:
+                if text[at] != NEWLINE:
                     misfit = line
                 row += 1
                 at = self.next_row(at + 1)
@@ -137,7 +151,7 @@ class Scanner:
                             self.rounded_at[column], self.is_rounded = first, False
                     else:
                         at = first
-                        while text[at] != self.separator and text[at] != closer and text[at] != 10:
+                        while text[at] != self.separator and text[at] != closer and text[at] != NEWLINE:
                             at += 1
                         position = self.note(column, first, at, False)
                         numbers[size] = position if as_text[column] else NAN
@@ -145,7 +159,7 @@ class Scanner:
                     size += 1
                     if text[at] == self.separator:
                         at = self.skip_blanks(at + 1)
-                if text[at] != closer or text[self.skip_empty_cells(at + 1)] != 10:
+                if text[at] != closer or text[self.skip_empty_cells(at + 1)] != NEWLINE:
                     break
                 misfit, line = -1, self.next_row(self.next_line(at))
                 row += 1
@@ -171,7 +185,7 @@ class Scanner:
                     indices[size], rows[size], numbers[size] = index, row, self.number
                     size += 1
                     at = self.skip_empty_cells(at)
-                    if text[at] == 10:
+                    if text[at] == NEWLINE:
                         break
                     colon = read_index(text, at, cython.address(index))
                     at = self.read_number_or_nan(colon + 1) if colon > at and text[colon] == 58 else -1
@@ -186,7 +200,12 @@ class Scanner:
     @cython.exceptval(check=False)
     def read_number_or_nan(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
         text = self.text
-        if text[at] | 32 == 110 and text[at + 1] | 32 == 97 and text[at + 2] | 32 == 110 and text[at + 3] <= 32:
+        if (
+            text[at] | LOWER_CASE == LETTER_N
+            and text[at + 1] | LOWER_CASE == LETTER_A
+            and text[at + 2] | LOWER_CASE == LETTER_N
+            and text[at + 3] <= BLANK
+        ):
             self.number = NAN
             return at + 3
         return self.read_number(at)
@@ -207,7 +226,7 @@ class Scanner:
     @cython.nogil
     @cython.exceptval(check=False)
     def next_line(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        return cython.cast(cython.p_const_uchar, memchr(self.text + at, 10, self.stop - at)) - self.text + 1
+        return cython.cast(cython.p_const_uchar, memchr(self.text + at, NEWLINE, self.stop - at)) - self.text + 1
 
     @cython.cfunc
     @cython.nogil
@@ -216,7 +235,7 @@ class Scanner:
         """Pass over comments and lines with no values."""
         while at < self.stop:
             first = self.text[self.skip_empty_cells(at)]
-            if first != 10 and first != self.comment:
+            if first != NEWLINE and first != self.comment:
                 break
             at = self.next_line(at)
         return at
@@ -234,7 +253,7 @@ class Scanner:
     @cython.nogil
     @cython.exceptval(check=False)
     def skip_empty_cells(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        while (self.text[at] <= 32 and self.text[at] != 10) or self.text[at] == self.separator:
+        while (self.text[at] <= BLANK and self.text[at] != NEWLINE) or self.text[at] == self.separator:
             at += 1
         return at
 
@@ -245,39 +264,39 @@ class Scanner:
     def read_number(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Set `number`, correctly rounded, and return the end of the cell; or -1 if the cell is no plain number."""
         text = self.text
-        negative: cython.bint = text[at] == 45
-        at += negative | (text[at] == 43)
+        negative: cython.bint = text[at] == MINUS
+        at += negative | (text[at] == PLUS)
         first = at
         mantissa: cython.ulonglong = 0
         while is_digit(text[at]):
-            mantissa = mantissa * 10 + (text[at] - 48)
+            mantissa = mantissa * 10 + (text[at] - ZERO)
             at += 1
         digits = at - first
-        if digits > 1 and self.zeros_make_codes and text[first] == 48:
+        if digits > 1 and self.zeros_make_codes and text[first] == ZERO:
             return -1
         exponent: cython.Py_ssize_t = 0
         if text[at] == self.point:
             at += 1
             while is_digit(text[at]):
-                mantissa = mantissa * 10 + (text[at] - 48)
+                mantissa = mantissa * 10 + (text[at] - ZERO)
                 exponent -= 1
                 at += 1
             digits -= exponent
         if digits == 0 or digits > 100:
             return -1
         last = at
-        if text[at] | 32 == 101:
-            sign: cython.int = -1 if text[at + 1] == 45 else 1
-            at += 1 + (text[at + 1] == 45 or text[at + 1] == 43)
+        if text[at] | LOWER_CASE == LETTER_E:
+            sign: cython.int = -1 if text[at + 1] == MINUS else 1
+            at += 1 + (text[at + 1] == MINUS or text[at + 1] == PLUS)
             power: cython.Py_ssize_t = 0
             if not is_digit(text[at]):
                 return -1
             while is_digit(text[at]) and power < 9999:
-                power = power * 10 + (text[at] - 48)
+                power = power * 10 + (text[at] - ZERO)
                 at += 1
             exponent += sign * power
         at = self.skip_blanks(at)
-        if text[at] != self.separator and text[at] != 10 and text[at] != self.closer:
+        if text[at] != self.separator and text[at] != NEWLINE and text[at] != self.closer:
             return -1
         # Both operands are exact here, so the one operation rounds correctly (Clinger 1990).
         if digits <= 19 and mantissa >> 53 == 0 and -22 <= exponent <= 22:
@@ -347,7 +366,7 @@ class Scanner:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_blank(byte: cython.uchar) -> cython.bint:
-    return byte <= 32 and (byte == 32 or byte == 9 or byte == 13 or byte == 26)  # the last ends an old DOS file
+    return byte <= BLANK and byte in (BLANK, TAB, RETURN, DOS_END)
 
 
 @cython.cfunc
@@ -355,7 +374,7 @@ def is_blank(byte: cython.uchar) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_digit(byte: cython.uchar) -> cython.bint:
-    return 48 <= byte <= 57
+    return ZERO <= byte <= NINE
 
 
 @cython.cfunc
@@ -366,7 +385,7 @@ def read_index(text: cython.p_const_uchar, at: cython.Py_ssize_t, index: cython.
     """Up to nine digits; returns where they end."""
     index[0], last = 0, at + 9
     while at < last and is_digit(text[at]):
-        index[0] = index[0] * 10 + (text[at] - 48)
+        index[0] = index[0] * 10 + (text[at] - ZERO)
         at += 1
     return at
 
@@ -377,8 +396,8 @@ def read_index(text: cython.p_const_uchar, at: cython.Py_ssize_t, index: cython.
 @cython.exceptval(check=False)
 def byte_at(cell: cython.p_const_uchar, i: cython.Py_ssize_t, by_shape: cython.bint) -> cython.uchar:
     """In a shape, every digit is a 9, except a leading zero."""
-    if by_shape and is_digit(cell[i]) and (cell[i] != 48 or (i > 0 and follows_in_number(cell[i - 1]))):
-        return 57
+    if by_shape and is_digit(cell[i]) and (cell[i] != ZERO or (i > 0 and follows_in_number(cell[i - 1]))):
+        return NINE
     return cell[i]
 
 
@@ -387,7 +406,7 @@ def byte_at(cell: cython.p_const_uchar, i: cython.Py_ssize_t, by_shape: cython.b
 @cython.nogil
 @cython.exceptval(check=False)
 def follows_in_number(before: cython.uchar) -> cython.bint:
-    return is_digit(before) or before == 44 or before == 46  # the comma and the point
+    return is_digit(before) or before in (COMMA, POINT)
 
 
 @cython.cfunc
@@ -398,7 +417,7 @@ def digits_in(text: cython.p_const_uchar, first: cython.Py_ssize_t, last: cython
     digits: cython.ulonglong = 0
     for i in range(first, last):
         if is_digit(text[i]):
-            digits = digits * 10 + (text[i] - 48)
+            digits = digits * 10 + (text[i] - ZERO)
     return digits
 
 
