@@ -13,7 +13,10 @@ from workbench.numerics.lasso import Lasso
 
 
 def coefficients(spelling, data):
-    return dict(Classifier.parse(spelling).fit(data).describe(data.attributes, data.target)[0].rows)
+    """In the order of the attributes."""
+    (listing,) = Classifier.parse(spelling).fit(data).describe(data.attributes, data.target)
+    by_name = {name: coefficient for name, _, coefficient in listing.rows}
+    return {name: by_name[name] for name in [*(each.name for each in data.attributes), "(intercept)"]}
 
 
 def test_least_squares_is_wekas():

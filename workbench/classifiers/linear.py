@@ -127,7 +127,7 @@ class LinearModel(Model):
         with np.errstate(over="ignore"):
             slopes, intercept = self.slopes * self.unit, self.intercept * self.unit
         title = f"Effects on {target.name}, largest first"
-        return [effects(title, self.encoding, attributes, slopes, intercept, scaled="per SD")]
+        return [effects(title, self.encoding, attributes, slopes, intercept)]
 
     def verify(self, arities: Ints, outputs: int) -> None:
         require(outputs == 1, self.slopes.shape == (self.encoding.verify(arities),))
