@@ -10,7 +10,7 @@ import workbench
 from workbench.schemes.registry import SCHEMES
 from workbench.storage.model_file import FORMAT
 
-NUMERIC = ["loess", "knn", "reptree", "randomforest:size=3", "zeror", "vote:members=knn+reptree,rule=median"]
+NUMERIC = ["loess", "linear", "knn", "reptree", "randomforest:size=3", "zeror", "vote:members=knn+reptree,rule=median"]
 VARIANTS = ["svm:kernel=rbf", "pipeline:evaluator=(pca:original=true),classifier=nb"]
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def test_gaps_are_left_to_a_learner_that_takes_them():
         SelectKBest(chi2, k=2),
         RFE(LinearSVC(C=1e-3)),
     ],
-    ids=repr,
+    ids=lambda estimator: type(estimator).__name__,
 )
 def test_a_spelling_parses_back(estimator):
     scheme = Evaluator.parse(estimator)
@@ -168,7 +168,7 @@ def test_saving_a_learner_is_refused_before_the_file_is_read(learner):
         (Ridge(), UsageError, "Ridge cannot take the nominal class"),
         (SelectKBest(), UsageError, "SelectKBest is no classifier"),
     ],
-    ids=repr,
+    ids=lambda estimator: type(estimator).__name__,
 )
 def test_mistakes(learner, error, message):
     with pytest.raises(error, match=message):

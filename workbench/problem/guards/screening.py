@@ -48,7 +48,11 @@ class Screening:
         self._apply(self._identifiers(self.examples))
 
     def screen(self, spare: Collection[int]) -> None:
-        """`spare` columns are no predictors, but can still show subjects or time."""
+        """`spare` columns are no predictors, but can still show subjects or time.
+
+        The order matters. An identifier would hide copied rows; copies would pass for subjects, and a subject's rows
+        for neighbours in time; and a leak is judged on folds that keep all of these together.
+        """
         rows = ints(np.flatnonzero(self.examples.is_usable))
         data = self.examples.take(rows)
         columns = replace(data, columns=ints(sorted({*data.columns.tolist(), *spare})))
@@ -111,7 +115,7 @@ class Screening:
         self.suspects |= finding.suspects
         names = [self.examples.source.attributes[column].name for column in finding.suspects]
         return (
-            "The score rests on this. If it is not known at the time of a prediction, "
+            "The score may rest on this. If it is not known at the time of a prediction, "
             f"the true score is the one without it: pass {argument('ignore', names[:3])}."
         )
 
