@@ -144,9 +144,11 @@ def _normals(z: Design, starts: Ints, multipliers: Floats) -> Floats:
     pair_of[np.triu_indices(count, 1)] = np.arange(count * (count - 1) // 2)
     normals = np.zeros((len(z), count * (count - 1) // 2))  # a column at a time, as sparse rows use them
     for own, (start, stop) in enumerate(pairwise(starts)):
-        part = rows_of(z, ints(np.arange(start, stop)))
         factors = multipliers[:, start:stop].T
-        pulls = part.cells.sum_columns(factors) if isinstance(part, SparseDesign) else part @ factors
+        if isinstance(z, SparseDesign):
+            pulls = z.cells.cut(ints(np.arange(len(z))), ints(np.arange(start, stop))).sum_columns(factors)
+        else:
+            pulls = z[:, start:stop] @ factors
         normals[:, pair_of[own, own + 1 :]] += pulls[:, own + 1 :]
         normals[:, pair_of[:own, own]] -= pulls[:, :own]
     return normals.T if isinstance(z, SparseDesign) else np.ascontiguousarray(normals.T)

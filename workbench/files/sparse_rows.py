@@ -49,8 +49,10 @@ class SparseTable(Table):
 
     def line_of(self, column: int, position: int) -> int:
         row, omitted = self._omissions.get(column, (0, position + 1))
-        if position != omitted:
-            return super().line_of(column, position - (position > omitted))
+        if position < omitted:
+            return super().line_of(column, position)
+        if position > omitted:
+            return super().line_of(column, position - 1)
         return next(block for block in self.blocks if row in block.rows).line_of_row(row)
 
     def settle(self, meanings: Mapping[int, Sequence[float]]) -> SparseColumns:

@@ -13,7 +13,8 @@ from workbench.runtime.errors import some_of
 from workbench.runtime.notices import Note, Notice
 
 _FEWEST_WORDS = 3  # on average; a name or a code has fewer
-_FEWEST_TEXTS, _MOST_ROWS_OF_TEXT = 5, 5
+_FEWEST_TEXTS = 5
+_MOST_ROWS_OF_TEXT = 5  # on average; long labels that repeat more often are a survey's answers
 
 
 def find_texts(data: Examples, is_asked: bool) -> tuple[list[int], list[Notice]]:
