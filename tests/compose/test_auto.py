@@ -52,6 +52,12 @@ def test_a_blend_moves_from_the_mean_by_its_weights():
     assert Blend(members="knn", weights=(0,)).fit(data).predict(data)[:, 0] == pytest.approx([2] * 4)
 
 
+def test_a_resampled_member_speaks_at_the_true_class_shares():
+    data = examples(x=np.arange(10.0), y=list("aaaaaaaabb"))
+    balanced = Classifier.parse("pipeline:steps=balance,evaluator=none,classifier=zeror")
+    assert Blend(members=(balanced,)).fit(data).predict(data)[0] == pytest.approx([0.8, 0.2], abs=0.06)
+
+
 def test_weights_must_match_members():
     with pytest.raises(workbench.UsageError, match="5 members and 2 weights"):
         workbench.classify("sample:iris", "blend:weights=1+2")

@@ -25,9 +25,11 @@ def usual_members(data: Examples) -> tuple[Classifier, ...]:
     return tuple(map(Classifier.parse, _FOR_NUMBERS if data.is_regression else _FOR_CLASSES))
 
 
-def evidence(predicted: Floats, base: Floats, is_regression: bool) -> Floats:
+def evidence(model: Model, data: Examples, base: Floats) -> Floats:
     """How far predictions depart from the prior: the difference of numbers, or the log ratio of probabilities."""
-    return predicted - base if is_regression else np.log(predicted / base + _FLOOR)
+    if data.is_regression:
+        return model.predict(data) - base
+    return np.log(model.decision_rule.probabilities(model.predict(data)) / base + _FLOOR)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +82,7 @@ class Blended(Model):
     def predict(self, data: Examples) -> Floats:
         scores = np.tile(self.prior if data.is_regression else np.log(self.prior), (len(data), 1))
         for member, weight in zip(self.members, self.weights, strict=True):
-            scores += weight * evidence(member.predict(data), self.prior, data.is_regression)
+            scores += weight * evidence(member, data, self.prior)
         return scores if data.is_regression else softmax(scores)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:

@@ -51,11 +51,11 @@ class Auto(Classifier):
         def held_out_evidence(member: Classifier) -> Floats:
             if isinstance(member, Boost) and (member.folds, member.seed) == (_FOLDS, _SEED):
                 fitted[member], models = member.fit_with_folds(data)
-                predicted = [model.predict(test) for model, (_, test) in zip(models, folds, strict=True)]
-            else:
-                predicted = parallel_map(lambda fold: member.fit(fold[0]).predict(fold[1]), folds)
-            pairs = zip(predicted, folds, strict=True)
-            return np.concatenate([evidence(each, prior(train), data.is_regression) for each, (train, _) in pairs])
+                pairs = zip(models, folds, strict=True)
+                return np.concatenate([evidence(model, test, prior(train)) for model, (train, test) in pairs])
+            return np.concatenate(
+                parallel_map(lambda fold: evidence(member.fit(fold[0]), fold[1], prior(fold[0])), folds)
+            )
 
         found = np.array(parallel_map(held_out_evidence, tried))
         priors = np.concatenate([np.tile(prior(train), (len(test), 1)) for train, test in folds])
