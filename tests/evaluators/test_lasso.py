@@ -87,12 +87,12 @@ def test_a_sparse_design_gives_the_same_model(spelling, monkeypatch):
 
 
 def test_logistic_with_a_lasso_is_scikit_learns():
-    linear_model = pytest.importorskip("sklearn.linear_model")
+    pytest.importorskip("sklearn", minversion="1.8")  # from which l1_ratio alone chooses the penalty
+    from sklearn.linear_model import LogisticRegression
+
     data = sample("diabetes")
     z = (data.x.T - data.x.mean(axis=1)) / data.x.std(axis=1, ddof=1)
-    theirs = linear_model.LogisticRegression(
-        C=1 / 20, solver="saga", l1_ratio=1, tol=1e-9, max_iter=1000, random_state=0
-    )
+    theirs = LogisticRegression(C=1 / 20, solver="saga", l1_ratio=1, tol=1e-9, max_iter=1000, random_state=0)
     model = Classifier.parse("logistic:lasso=20").fit(data)
     assert model.predict(data) == pytest.approx(theirs.fit(z, data.y).predict_proba(z), abs=1e-5)
     assert model.uses(8).tolist() == (theirs.coef_[0] != 0).tolist() != [True] * 8

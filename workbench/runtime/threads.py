@@ -54,7 +54,7 @@ def using(jobs: int | None) -> Iterator[None]:
         raise UsageError(f"{argument('jobs')} takes a whole number, or -1 for all cores, not {jobs!r}.")
     if jobs and jobs < 0:
         jobs = max(usable_cores() + 1 + jobs, 1)
-    token = _jobs.set(jobs or available())
+    token = _jobs.set(math.ceil(min(jobs or available(), address_space.most_threads())))  # or OpenBLAS can hang
     try:
         with blas.on_one_thread():
             yield
