@@ -21,11 +21,12 @@ test-checked: $(READY) .venv/with-test
 	PYTHONPATH="$(CURDIR)/build/checked/lib" .venv/bin/$(PYTEST)
 
 # The same suite, or the paths in ARGS, on kernels built with GCC's ASan and UBSan, which also see raw pointers.
+# ASan reserves terabytes of address space, so it cannot start under ulimit -v.
 test-sanitized: $(READY) .venv/with-test
 	WB_SANITIZE=1 .venv/bin/python setup.py --quiet build --build-base build/sanitized --build-lib build/sanitized/lib
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
-	PYTHONPATH="$(CURDIR)/build/sanitized/lib" .venv/bin/$(PYTEST) --capture=sys $(ARGS)
+	PYTHONPATH="$(CURDIR)/build/sanitized/lib" .venv/bin/$(PYTEST) --capture=sys -k 'not ulimit' $(ARGS)
 
 # The same suite, on the lowest versions that pyproject.toml allows.
 test-oldest: .venv-tools/installed
