@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.classifiers.bagging import Bagging, reseeded
 from workbench.classifiers.base import Classifier, Model, used_by_any
-from workbench.data.arrays import Floats, Ints, Mask, ratio
+from workbench.data.arrays import Floats, Ints, Mask, count_distinct, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
@@ -38,7 +38,7 @@ class AdaBoost(Classifier):
         return self.base.has_importances
 
     def fit(self, data: Examples) -> Model:
-        rivals = max(len(np.unique(data.classes)) - 1, 1) if self.samme else 1
+        rivals = max(count_distinct(data.classes) - 1, 1) if self.samme else 1
         members: list[Model] = []
         votes: list[float] = []
         weights, total = data.weights, data.weights.sum()

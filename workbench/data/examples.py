@@ -178,6 +178,10 @@ class Examples:
         """Some of the predictors, in the order given."""
         return replace(self, columns=self.columns[ints(predictors)])
 
+    def without(self, columns: Iterable[int]) -> "Examples":
+        """Without any predictors that are these columns of the `source`."""
+        return self.keep(np.flatnonzero(~np.isin(self.columns, list(columns))))
+
     def with_predictors(self, attributes: tuple[Attribute, ...], values: Store) -> "Examples":
         """The same rows, described by new `values[column, row]`."""
         source = Dataset(self.source.name, attributes, values, self.weights)

@@ -97,8 +97,8 @@ class Problem:
 
     def without_suspects(self) -> "Problem | None":
         """Without the predictors that nearly decide the class, if there are any."""
-        kept = np.flatnonzero(~np.isin(self.examples.columns, list(self.screening.suspects)))
-        return replace(self, examples=self.examples.keep(kept)) if len(kept) < self.examples.width else None
+        kept = self.examples.without(self.screening.suspects)
+        return replace(self, examples=kept) if kept.width < self.examples.width else None
 
     @property
     def honest_commands(self) -> list[str]:

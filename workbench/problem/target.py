@@ -81,7 +81,7 @@ def objection_to_default(data: Dataset, column: int) -> str | None:
         return None
     likely = []
     for each in reversed(near_ends(ints(range(len(data.attributes)))).tolist()):
-        distinct = len(np.unique(data.values[each, :_ROWS_JUDGED]))  # missing counts as one more
+        distinct = count_distinct(data.values[each, :_ROWS_JUDGED])  # missing counts as one more
         if distinct <= _MOST_CODED_CLASSES + 1 and not _why_no_class(data, each):
             likely.append(data.attributes[each].name)
     likely.sort(key=lambda name: not _CLASS_NAME.search(name))

@@ -83,7 +83,7 @@ class Screening:
         self._apply(find_suspects(data, _among(data, closest)))
 
     def _identifiers(self, data: Examples) -> Finding | None:
-        return find_identifiers(data.keep(np.flatnonzero(~np.isin(data.columns, list(self.texts)))))
+        return find_identifiers(data.without(self.texts))
 
     def _apply(self, finding: Finding | None, rows: Ints | None = None) -> None:
         """A finding's groups and times are for these `rows`."""
@@ -103,7 +103,7 @@ class Screening:
         if len(predictors) == 1:
             return "It stays, since it is the only predictor."
         self.left_out |= taken
-        self.examples = self.examples.keep(np.flatnonzero(~np.isin(self.examples.columns, list(taken))))
+        self.examples = self.examples.without(taken)
         names = [self.examples.source.attributes[column].name for column in taken]
         if len(finding.left_out) == 1:
             return f"The column is left out; {argument('keep', names)} keeps it."
@@ -140,7 +140,7 @@ class Screening:
 
 
 def _without(data: Examples, finding: Finding | None) -> Examples:
-    return data.keep(np.flatnonzero(~np.isin(data.columns, list(finding.left_out)))) if finding else data
+    return data.without(finding.left_out) if finding else data
 
 
 def _among(data: Examples, columns: Ints) -> Ints:

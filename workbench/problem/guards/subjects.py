@@ -67,7 +67,7 @@ def find_subjects(data: Examples, columns: Examples, is_original: Mask) -> tuple
         column = int(columns.columns[predictor])
         attribute = attribute_of(columns, predictor)
         codes = subjects.codes(attribute, values_of(columns, predictor))
-        others = judged.keep(np.flatnonzero(judged.columns != column))
+        others = judged.without([column])
         if evidence := _evidence(others, codes[is_original], attribute, subjects):
             groups = groups_of(codes)
             where = f"The start of {attribute.name!r}" if subjects.tails else repr(attribute.name)

@@ -58,7 +58,7 @@ def _judge(data: Examples, columns: Examples, predictor: int, is_original: Mask)
     evidence = f"Neighbours in {attribute.name!r} share the class ({sharing:.0%} of the way from chance to always), and"
     if _share_in_order(times[is_known]) >= _IN_ORDER and _moves_on(times[is_known]):
         evidence += " the rows come in that order."
-    elif attribute.kind == "date" and _drifts(data.keep(np.flatnonzero(data.columns != column)), neighbours):
+    elif attribute.kind == "date" and _drifts(data.without([column]), neighbours):
         evidence += " the other predictors drift with it."
     else:
         return None
