@@ -1,7 +1,6 @@
 """A regressor's fitted curve along one attribute."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,11 +8,12 @@ from workbench.classifiers.base import Model
 from workbench.data.arrays import Floats, magnitude, ratio
 from workbench.data.examples import Examples
 from workbench.numerics.encoding import imputed, typical_values
+from workbench.runtime.records import frozen
 
 _POINTS = 200
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Curves:
     attribute: str
     holds_others: bool

@@ -1,17 +1,17 @@
 """Which way an attribute, taken alone, goes with the class. It describes the rows given, and tests nothing."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, ints, magnitude, ratio
-from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
+from workbench.numerics.large_tables import occurring_pairs
+from workbench.runtime.records import record
+from workbench.runtime.threads import blocks, parallel_map
 
 _CLEAR_Z, _CLEAR_CORRELATION = 2, 0.3  # either is enough: one serves many rows, the other few
 
 
-@dataclass(frozen=True)
+@record
 class Direction:
     text: str
     label: str | None = None
@@ -25,39 +25,51 @@ UNCLEAR = Direction("no clear direction")
 
 def directions(data: Examples, positive: int | None) -> list[Direction]:
     """One for each predictor. Without a `positive` class, each speaks of the class that it sets apart most."""
-    found = []
-    for attribute, values in zip(data.attributes, data.matrix(), strict=True):
-        is_missing = np.isnan(values)
-        if attribute.has_labels:
-            codes = ints(np.where(is_missing, len(attribute.labels), values))
-            best = _by_value(data, codes, (*attribute.labels, "missing"), positive)
-        else:
-            best = _by_trend(data.take(~is_missing), attribute, values[~is_missing], positive)
-            if is_missing.any():
-                best = max(best, _by_value(data, ints(is_missing), ("known", "missing"), positive), key=_strength)
-        z, direction = best
-        is_clear = z >= min(_CLEAR_Z, _CLEAR_CORRELATION * np.sqrt(data.weights.sum()))
-        found.append(direction if is_clear else UNCLEAR)
-    return found
-
-
-def _strength(found: tuple[float, Direction]) -> float:
-    return found[0]
-
-
-def _by_trend(data: Examples, attribute: Attribute, values: Floats, positive: int | None) -> tuple[float, Direction]:
-    """By ranks, so that a few extreme values cannot turn it round. The number is its size in standard errors."""
-    if not len(data) or values.min() == values.max():
-        return 0, UNCLEAR
-    ranks, total = _standardised(_ranks(values, data.weights), data.weights), data.weights.sum()
-    is_date = attribute.kind == "date"
+    if not data.source.is_ranked:  # then only these columns need be
+        data = data.with_predictors(data.attributes, data.matrix())
+    attributes, all_codes = data.attributes, data.ranks.codes
+    least = min(_CLEAR_Z, _CLEAR_CORRELATION * np.sqrt(data.weights.sum()))
     if data.is_regression:
-        z = data.weights @ (ranks * _standardised(_ranks(data.y, data.weights), data.weights)) / np.sqrt(total)
-        text = f"{data.target.name} {'rises' if z > 0 else 'falls'} with it"
-        return abs(z), Direction(text, None, 1 if z > 0 else -1)
+        y_ranks = ints(np.unique(data.y, return_inverse=True)[1])
+
+    def of_predictor(predictor: int) -> Direction:
+        attribute, codes = attributes[predictor], all_codes[data.columns[predictor]].take(data.rows)
+        if attribute.has_labels:
+            values = np.where(codes, codes - 1, len(attribute.labels))
+            z, direction = _by_value(data, values, (*attribute.labels, "missing"), positive)
+            return direction if z >= least else UNCLEAR
+        known = slice(None) if codes.all() else codes > 0
+        if data.is_regression:
+            found = [_by_correlation(data.take(known), codes[known], y_ranks[known])]
+        else:
+            found = [_by_mean_rank(data.take(known), codes[known], attribute.kind == "date", positive)]
+        if not codes.all():
+            found.append(_by_value(data, ints(codes == 0), ("known", "missing"), positive))
+        z, direction = max(found, key=lambda each: each[0])
+        return direction if z >= least else UNCLEAR
+
+    pieces = blocks(data.width, len(data))
+    parts = parallel_map(lambda block: list(map(of_predictor, range(data.width)[block])), pieces)
+    return [direction for part in parts for direction in part]
+
+
+def _by_correlation(data: Examples, ranks: Ints, y_ranks: Ints) -> tuple[float, Direction]:
+    """By ranks, so that a few extreme values cannot turn it round. The number is its size in standard errors."""
+    if not len(data):
+        return 0, UNCLEAR
+    products = _standard_ranks(ranks, data.weights) * _standard_ranks(y_ranks, data.weights)
+    z = data.weights @ products / np.sqrt(data.weights.sum())
+    text = f"{data.target.name} {'rises' if z > 0 else 'falls'} with it"
+    return abs(z), Direction(text, None, 1 if z > 0 else -1)
+
+
+def _by_mean_rank(data: Examples, ranks: Ints, is_date: bool, positive: int | None) -> tuple[float, Direction]:
+    """The same for a nominal class: how far one class's mean rank lies from that of all rows."""
+    if not len(data):
+        return 0, UNCLEAR
     labels, sizes = data.target.labels, data.class_weights()
-    sums = np.bincount(data.classes, data.weights * ranks, data.outputs).astype(float)
-    by_class = ratio(sums, np.sqrt(sizes * np.maximum(1 - sizes / total, 0)), 0)
+    sums = np.bincount(data.classes, data.weights * _standard_ranks(ranks, data.weights), data.outputs).astype(float)
+    by_class = ratio(sums, np.sqrt(sizes * np.maximum(1 - sizes / sizes.sum(), 0)), 0)
     label = int(np.abs(by_class).round(9).argmax()) if positive is None else positive
     z = by_class[label]
     up, down = ("later", "earlier") if is_date else ("higher", "lower")
@@ -78,9 +90,8 @@ def _by_value(data: Examples, codes: Ints, names: tuple[str, ...], positive: int
         own = data.y[codes == value] @ (weights[codes == value] / sizes[value])
         text = f"if {names[value]}, mean {own:.4g} against {data.y @ (weights / total):.4g}"
         return abs(z[value]), Direction(text, None, 1 if z[value] > 0 else -1)
-    cells, cell_of = np.unique(codes * np.int64(data.outputs) + data.classes, return_inverse=True)
-    values, classes = np.divmod(cells, data.outputs)
-    own, overall = np.bincount(cell_of, weights) / sizes[values], data.class_weights()[classes] / total
+    values, classes, joint = occurring_pairs(codes, data.classes, weights)
+    own, overall = joint / sizes[values], np.bincount(classes, joint)[classes] / total
     z = ratio((own - overall) * sizes[values], noise[values] * np.sqrt(overall * np.maximum(1 - overall, 0)), 0)
     if positive is not None:
         z[classes != positive] = 0
@@ -90,11 +101,12 @@ def _by_value(data: Examples, codes: Ints, names: tuple[str, ...], positive: int
     return z[best], Direction(text, label, 1)
 
 
-def _ranks(values: Floats, weights: Floats) -> Floats:
+def _standard_ranks(ranks: Ints, weights: Floats) -> Floats:
     """Equal values share their mean rank, and a row of weight 2 counts as two."""
-    level_of = np.unique(values, return_inverse=True)[1]
-    sizes = np.bincount(level_of, weights)
-    return np.asarray((np.cumsum(sizes) - sizes / 2)[level_of])
+    if ranks.min() == ranks.max():
+        return np.zeros(len(ranks))
+    sizes = np.bincount(ranks, weights).astype(float)
+    return _standardised(np.cumsum(sizes) - sizes / 2, sizes).take(ranks)
 
 
 def _standardised(values: Floats, weights: Floats) -> Floats:

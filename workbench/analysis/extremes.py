@@ -1,20 +1,19 @@
 """Single cells that lie far outside their columns."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from workbench.data.arrays import magnitude
 from workbench.data.examples import Examples
 from workbench.data.texts import plain_values
 from workbench.runtime import threads
+from workbench.runtime.records import record
 
 _MOST_EXTREMES = 5
 _LEAST_DISTANCE = 5  # robust standard deviations
 _NORMAL_90TH = 1.645  # standard deviations from its mean, within which 90% of a normal curve lies
 
 
-@dataclass(frozen=True)
+@record
 class ExtremeValue:
     row: int
     name: str

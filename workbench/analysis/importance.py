@@ -1,6 +1,6 @@
 """What each attribute is worth to a random forest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -14,11 +14,12 @@ from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
 from workbench.kernels.views import gather
 from workbench.runtime import threads
+from workbench.runtime.records import record
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.metrics import Metric
 
 
-@dataclass(frozen=True)
+@record
 class Importance:
     index: int
     name: str

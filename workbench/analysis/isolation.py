@@ -1,7 +1,6 @@
 """Odd rows, by an isolation forest (Liu, Ting and Zhou 2008)."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,12 +11,13 @@ from workbench.kernels.draws import JavaRandom
 from workbench.kernels.trees.isolate import isolate
 from workbench.kernels.trees.sample import ENTRY
 from workbench.runtime import threads
+from workbench.runtime.records import record
 
 _MOST_CAUSES = 3
 _LEAST_CREDIT = 0.25  # of the first cause's, for another to be named
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Outlier:
     row: int
     """From 1."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -13,6 +13,7 @@ from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.notices import collecting
+from workbench.runtime.records import record
 from workbench.validation.evaluate import Learner, evaluate
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.folds import Fold
@@ -23,7 +24,7 @@ from workbench.validation.splitters import Splitter, TestSet
 _SHARES = (0.1, 0.2, 0.35, 0.5, 0.75)
 
 
-@dataclass(frozen=True)
+@record
 class LearningPoint:
     rows: float
     """Trained on: the mean over the folds."""
@@ -76,7 +77,7 @@ def share_of(train: Examples, share: float, seed: int) -> Ints:
     return ints(np.flatnonzero(turns[units] <= last_turn))
 
 
-@dataclass(frozen=True)
+@record
 class _Thinned(Splitter):
     """Another splitter's folds, with only a share of their training rows."""
 

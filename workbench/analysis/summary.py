@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,11 +10,12 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store
 from workbench.runtime import threads
+from workbench.runtime.records import record
 
 BINS = 8
 
 
-@dataclass(frozen=True)
+@record
 class ColumnSummary:
     index: int
     attribute: Attribute

@@ -12,6 +12,7 @@ from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.numerics.softmax import softmax
 from workbench.runtime.notices import Notice, notify
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import checkpoint
 from workbench.schemes.options import option
 
@@ -72,7 +73,7 @@ class AdaBoost(Classifier):
         return reseeded(self.base, seed).fit(data)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class WeightedVote(Model):
     members: tuple[Model, ...]
     votes: Floats

@@ -13,6 +13,7 @@ from workbench.kernels.draws import JavaRandom
 from workbench.numerics.costs import real_rows
 from workbench.numerics.decision import DecisionRule
 from workbench.runtime.errors import counted
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import Evaluation
@@ -97,7 +98,7 @@ def bootstrap(data: Examples) -> Draw:
     return by_weight
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Bag(Model):
     members: tuple[Model, ...]
     seeds: Ints

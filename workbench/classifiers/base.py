@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ClassVar, Self
 
@@ -111,7 +110,6 @@ def used_by_any(models: Sequence[Model], width: int) -> Mask:
     return used
 
 
-@dataclass(frozen=True, kw_only=True)
 class Classifier(Scheme, ABC):
     role: ClassVar[str] = "classifier"
     accepts: ClassVar[Accepts] = Accepts()

@@ -12,6 +12,7 @@ from workbench.data.stored import Listing, require
 from workbench.kernels import bayes
 from workbench.kernels.sparse import Condenser
 from workbench.numerics.softmax import softmax
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import option
 from workbench.validation.evaluation import prior
@@ -55,7 +56,7 @@ class NaiveBayes(Classifier):
         return BayesFold(self, train, test)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class BayesModel(Model):
     priors: Floats
     offsets: Ints

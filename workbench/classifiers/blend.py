@@ -11,6 +11,7 @@ from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.numerics.softmax import softmax
 from workbench.runtime.errors import UsageError, counted
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import prior
@@ -70,7 +71,7 @@ class Blend(Classifier):
         return Blended(tuple(models), names, np.array([weight for _, weight in used], float), prior(data), str(self))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Blended(Model):
     members: tuple[Model, ...]
     names: tuple[str, ...]

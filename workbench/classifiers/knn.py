@@ -13,6 +13,7 @@ from workbench.kernels.neighbours import WEIGHTINGS
 from workbench.numerics.distances import Ranges, RoughPoints, space, term_kinds, tile_blocks
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import Prediction, prior
@@ -63,7 +64,7 @@ class Knn(Classifier):
         return WrapperFold(self, train, test) if self.ranges_grow else KnnFold(self, train, test)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Neighbours(Model):
     x: Floats = field(metadata=MAY_HAVE_GAPS)
     arities: Ints

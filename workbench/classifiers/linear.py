@@ -14,6 +14,7 @@ from workbench.numerics.design import SparseDesign, linear_scores
 from workbench.numerics.encoding import Encoding
 from workbench.numerics.lasso import Lasso, Scale
 from workbench.runtime.notices import Notice, notify
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import checkpoint
 from workbench.schemes.options import Accepts, option
 
@@ -110,7 +111,7 @@ def _sparse_ridge(z: SparseDesign, roots: Floats, y: Floats, ridge: float) -> Fl
     return np.asarray(slopes)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LinearModel(Model):
     encoding: Encoding
     slopes: Floats

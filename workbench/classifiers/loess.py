@@ -14,6 +14,7 @@ from workbench.numerics.eigenvectors import principal_axes
 from workbench.numerics.encoding import Encoding
 from workbench.runtime.errors import counted
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 
@@ -46,7 +47,7 @@ class Loess(Classifier):
         return LoessModel(encoding, axes, np.ascontiguousarray(z.T), data.y, data.weights, self.span, self.degree)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LoessModel(Model):
     encoding: Encoding
     axes: Floats

@@ -18,6 +18,7 @@ from workbench.numerics.encoding import Encoding
 from workbench.numerics.likelihood import Likelihood
 from workbench.runtime.errors import counted
 from workbench.runtime.notices import Notice, notify
+from workbench.runtime.records import frozen
 from workbench.schemes.options import option
 
 _MOST_FOR_NEWTON = 700  # coefficients; its Hessian grows with their square
@@ -86,7 +87,7 @@ def log_probabilities(scores: Floats) -> Floats:
     return scores
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LogisticModel(Model):
     encoding: Encoding
     present: Ints

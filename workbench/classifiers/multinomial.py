@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
@@ -15,11 +14,11 @@ from workbench.kernels.sparse import sum_by_label
 from workbench.numerics.softmax import softmax
 from workbench.runtime.errors import some_of
 from workbench.runtime.notices import Note, notify
+from workbench.runtime.records import frozen
 
 _LARGEST_COUNT = 1e100  # keeps sums finite
 
 
-@dataclass(frozen=True, kw_only=True)
 class NaiveBayesMultinomial(Classifier):
     """Naive Bayes for counts, such as those of the words in a text.
 
@@ -41,7 +40,7 @@ class NaiveBayesMultinomial(Classifier):
         return MultinomialModel(is_count, np.log(smoothed / smoothed.sum(axis=0)), others)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class MultinomialModel(Model):
     is_count: Mask
     log_shares: Floats

@@ -14,6 +14,7 @@ from workbench.data.texts import short_text
 from workbench.kernels.buckets import buckets
 from workbench.kernels.trees.sample import make_items
 from workbench.numerics.discretise import midpoint
+from workbench.runtime.records import frozen
 from workbench.schemes.options import option
 
 
@@ -68,7 +69,7 @@ class OneR(Classifier):
         )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Rule(Model):
     attribute: int
     is_numeric: bool

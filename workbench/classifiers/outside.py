@@ -15,6 +15,7 @@ from workbench.data.stored import Listing
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import collecting
+from workbench.runtime.records import frozen
 from workbench.schemes.options import Accepts
 from workbench.schemes.outside import Outside
 
@@ -57,7 +58,7 @@ class OutsideClassifier(Outside, Classifier):
         return OutsideModel(Fitted.of(self, data), self.name)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class OutsideModel(Model):
     fitted: Fitted
     name: str

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from workbench.data.stores import Store, best_store, extremes
 from workbench.numerics.encoding import Encoding, imputed, typical_values
 from workbench.runtime.errors import DataError, WorkbenchError, shortened
 from workbench.runtime.notices import Notice, notify
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import AbandonedError, checkpoint
 from workbench.schemes.outside import Outside, fresh, parameters
 
@@ -61,7 +61,7 @@ def running(name: str) -> Iterator[None]:
             notify(Notice("outside", f"{name} warns: {shortened(first_line, 300)}"))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Fitted:
     """An estimator fitted on plain numbers: a 0/1 column for each label, and classes counted from 0 without a gap."""
 

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -12,13 +11,13 @@ from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.data.texts import short_text
 from workbench.kernels.stump import best_tests
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts
 
 _TIE = 1e-13  # impurities this close differ only by rounding
 
 
-@dataclass(frozen=True, kw_only=True)
 class Stump(Classifier):
     """One test, of a threshold or of one label against the rest, with a third branch for gaps.
 
@@ -65,7 +64,7 @@ def _mean(data: Examples) -> Floats:
     return np.array([data.y @ shares]) if data.is_regression else data.class_weights() / data.weights.sum()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Fork(Model):
     attribute: int
     value: float

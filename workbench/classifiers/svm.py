@@ -18,6 +18,7 @@ from workbench.numerics.design import Design, SparseDesign, dense, linear_scores
 from workbench.numerics.encoding import Encoding
 from workbench.runtime.errors import counted
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import option
 
@@ -179,7 +180,7 @@ def _fit_slope(machine: "Planes | Supports", biases: Floats, z: Design, classes:
     return float(min(max(slope, 0.01) / unit, 1e100))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Planes(Stored):
     normals: Floats
 
@@ -190,7 +191,7 @@ class Planes(Stored):
         require(self.normals.shape == (classes * (classes - 1) // 2, width))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Supports(Stored):
     points: Floats
     starts: Ints
@@ -220,7 +221,7 @@ class Supports(Stored):
         require(self.starts[0] == 0, (np.diff(self.starts) >= 0).all(), self.starts[-1] == len(self.points))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SvmModel(Model):
     encoding: Encoding
     present: Ints

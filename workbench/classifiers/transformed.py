@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workbench.classifiers.base import Model
 from workbench.data.arrays import Floats, Ints, Mask
@@ -8,9 +7,10 @@ from workbench.data.examples import Examples
 from workbench.data.stored import Listing
 from workbench.numerics.decision import DecisionRule
 from workbench.numerics.transforms import Transform
+from workbench.runtime.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Transformed(Model):
     """A model behind a transform of the predictors."""
 

@@ -10,6 +10,7 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.runtime.errors import UsageError, did_you_mean
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import prior
@@ -68,7 +69,7 @@ class Vote(Classifier):
         return Committee(members, self.rule, guarded, 1.0 if self.rule == "veto" else self.share, self.m, base)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Committee(Model):
     members: tuple[Model, ...]
     rule: str

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -9,11 +8,11 @@ from workbench.data.arrays import Floats, Ints, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
+from workbench.runtime.records import frozen
 from workbench.schemes.options import Accepts
 from workbench.validation.evaluation import prior
 
 
-@dataclass(frozen=True, kw_only=True)
 class ZeroR(Classifier):
     """The baseline: always the commonest class, or the mean.
 
@@ -26,7 +25,7 @@ class ZeroR(Classifier):
         return Constant(prior(data))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Constant(Model):
     prediction: Floats
 

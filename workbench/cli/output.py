@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import stat
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -93,7 +92,7 @@ class Output:
         from workbench.report.render import text
 
         on_terminal = streams.is_terminal(sys.stdout)
-        width = max(shutil.get_terminal_size().columns, 40) if on_terminal else 80
+        width = max(streams.terminal_width(), 40) if on_terminal else 80
         colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return text.render(report, width, colour, self.whole)
 

@@ -1,7 +1,6 @@
 """Standard output holds the result alone. Progress, warnings and errors go to standard error."""
 
 import errno
-import shutil
 import sys
 import threading
 import time
@@ -21,6 +20,12 @@ _progress_is_drawn = False
 
 def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
+
+
+def terminal_width() -> int:
+    import shutil  # which loads every compression library
+
+    return shutil.get_terminal_size().columns
 
 
 def say(message: str) -> None:
@@ -89,7 +94,7 @@ def _follow(finished: threading.Event) -> None:
     finished.wait(0.4)
     while not finished.wait(0.1):
         line = f"{progress_line(progress.worth_showing())}  {time.monotonic() - started:.0f} s"
-        room = shutil.get_terminal_size().columns - 1
+        room = terminal_width() - 1
         with _terminal:
             if not finished.is_set():
                 _to_stderr(_CLEAR_LINE + line[-room:])  # the end is what moves

@@ -1,7 +1,6 @@
 """A model that decides by costs, by a cutoff, or after resampling."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workbench.classifiers.base import Model
 from workbench.data.arrays import Floats, Ints, Mask
@@ -9,9 +8,10 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing
 from workbench.numerics.decision import DecisionRule
+from workbench.runtime.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Decided(Model):
     """A model with a rule for its outputs."""
 

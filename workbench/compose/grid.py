@@ -13,7 +13,7 @@ from workbench.schemes.options import Scheme
 
 MOST_CANDIDATES = 10_000
 _NUMBER = r"\s*([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*"
-_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+_RANGE = rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?"
 _ROUNDING = 1e-9  # of a step
 
 Path = tuple[str, ...]
@@ -47,7 +47,7 @@ def values_in(path: str, text: str) -> list[str]:
     """A list of values and of ranges LOW..HIGH:STEP, written out."""
     values: list[str] = []
     for piece in grammar.split(text, ","):
-        span = _RANGE.fullmatch(piece)
+        span = re.fullmatch(_RANGE, piece)
         values += _values_of_range(span) if span else [piece]
     if not values:
         raise UsageError(f"{argument('tune')} takes PATH=VALUES, as in {path}=3,5,10 or {path}=1..15:2.")

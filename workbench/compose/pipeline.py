@@ -16,6 +16,7 @@ from workbench.numerics.decision import DecisionRule
 from workbench.numerics.transforms import Kept, Transform
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError, some_of
+from workbench.runtime.records import frozen
 from workbench.schemes import registry
 from workbench.schemes.grammar import KEEP_ALL
 from workbench.schemes.options import Accepts, Scheme, option
@@ -214,7 +215,7 @@ class Filtered(Pipeline):
     evaluator: Evaluator | None = option(None, "The evaluator, or none.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Prepared:
     """A pipeline fitted up to its classifier."""
 

@@ -1,6 +1,6 @@
 """A fitted pipeline with the schema that it expects: what `--save` keeps and `wb predict` runs."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -23,9 +23,10 @@ from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
 from workbench.runtime.keywords import with_checked_keywords
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Predictions(Reported):
     model: "Predictor" = field(repr=False)
     outputs: Floats
@@ -54,7 +55,7 @@ def _stored_values(target: Attribute, outputs: Floats, decisions: Ints) -> Float
     return decisions.astype(float) if target.has_labels else outputs[:, 0]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Predictor(Stored, Reported):
     title: str
     scheme: dict[str, Any]

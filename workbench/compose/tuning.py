@@ -12,6 +12,7 @@ from workbench.compose import grid
 from workbench.data.examples import Examples
 from workbench.numerics.one_standard_error import simplest_near_best, standard_error
 from workbench.runtime.notices import Notice, notify
+from workbench.runtime.records import record
 from workbench.runtime.threads import blocks
 from workbench.schemes.grammar import plain
 from workbench.schemes.options import Accepts, Scheme, option
@@ -123,7 +124,7 @@ def _simplest_first(settings: Sequence[dict[str, object]]) -> list[int]:
     return sorted(range(len(settings)), key=lambda candidate: [each[candidate] for each in by_path])
 
 
-@dataclass(frozen=True)
+@record
 class Tuning:
     """One inner search. Its scores chose the winner, so only an outer evaluation is honest."""
 

@@ -1,5 +1,7 @@
 """Names for the kinds of array that pass between the layers."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,15 +9,20 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 Bits = NDArray[np.uint8]
+Number = TypeVar("Number", bound=np.generic)
 
 
 def ints(values: object) -> Ints:
     return np.ascontiguousarray(values, dtype=np.int32)
 
 
-def count_distinct(values: Floats | Ints) -> int:
-    """A plain `np.unique` would import `numpy.ma`, which adds a twentieth to a small run."""
-    return len(np.unique(values, return_counts=True)[0])
+def distinct_values(values: NDArray[Number]) -> NDArray[Number]:
+    """In order. A plain `np.unique` would import `numpy.ma`, which adds a twentieth to a small run."""
+    return np.unique(values, return_counts=True)[0]
+
+
+def count_distinct(values: NDArray[Number]) -> int:
+    return len(distinct_values(values))
 
 
 def ratio(numerator: Floats | float, denominator: Floats | float, otherwise: float = np.nan) -> Floats:

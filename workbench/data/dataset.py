@@ -16,6 +16,7 @@ from workbench.data.stores import Store, columns_of, without_zeros
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError, did_you_mean, some_of
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import frozen, record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +30,7 @@ YEAR = 365.25 * 86_400_000  # dates are held in milliseconds
 _RANKING = threading.Lock()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Spelling:
     """How a column was written. A model keeps this, to read new rows as it read its training rows."""
 
@@ -74,7 +75,7 @@ class Attribute:
         return max(1, len(self.labels)) if self.kind in ("nominal", "string") else 0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Dataset:
     """`values[column, row]`, with NaN for a missing value.
 
@@ -136,9 +137,13 @@ class Dataset:
         if not isinstance(self.values, SparseColumns):
             return rank_columns(self.values, self.arities)
         with _RANKING:  # they are large, and several folds may ask at once
-            if "ranks" not in vars(self):
+            if not self.is_ranked:
                 vars(self)["ranks"] = rank_sparse(self.values, self.arities)
         return self.ranks
+
+    @property
+    def is_ranked(self) -> bool:
+        return "ranks" in vars(self)
 
     def sort_early(self) -> None:
         """Here, on all threads, rather than in whichever fold asks first."""

@@ -1,7 +1,7 @@
 """What a scheme learns from: some rows and some columns of a data set, with their class. Views copy no values."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +15,7 @@ from workbench.data.stores import Store, cut
 from workbench.kernels.views import all_below, count_usable
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError
+from workbench.runtime.records import frozen
 
 if TYPE_CHECKING:
     from workbench.data.ranks import Ranks
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 _MOST_RANKED = 2**24  # cells of a sparse table
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Examples:
     source: Dataset
     columns: Ints

@@ -1,13 +1,12 @@
 """Which real rows the rows of a resampled training set came from, so that no inner test sees a row's offspring."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.runtime.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Origins:
     """Real rows are numbered. A real row, or a copy of it, has that number as both its `parents` and its `partners`."""
 

@@ -1,13 +1,18 @@
 """Each column is sorted once; folds, bootstrap samples and tree nodes then work on small integers."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints
 from workbench.data.sparse import SparseColumns, require_dense, starts_of
-from workbench.kernels.ranks import list_levels, rank_sorted
+from workbench.data.stores import extremes
+from workbench.kernels.ranks import list_levels, rank_on_grid, rank_sorted
 from workbench.runtime.threads import blocks, parallel_map
+
+_FEWEST_FOR_GRID = 2000  # rows
+_POINTS_PER_ROW = 4
 
 
 class Ranks(NamedTuple):
@@ -29,9 +34,12 @@ def rank_columns(values: Floats, arities: Ints) -> Ranks:
             np.fmax(values[block], -1, out=codes[block], casting="unsafe")
             codes[block] += 1
             return
+        if length >= _FEWEST_FOR_GRID:
+            _rank_on_grids(values[block], codes[block], counts[block])
+        rest = block.start + np.flatnonzero(counts[block] == 0)
         # NumPy's vectorised sort steps aside for NaN, so missing values are sorted as the largest number.
-        keys = np.fmin(values[block], np.finfo(float).max) if np.isnan(values[block]).any() else values[block]
-        rank_sorted(values[block], np.argsort(keys), codes[block], counts[block])
+        keys = values[rest]
+        rank_sorted(values, rest, np.argsort(np.fmin(keys, np.finfo(float).max, out=keys)), codes, counts)
 
     kind_changes = np.flatnonzero(np.diff(arities > 0)) + 1
     cuts = sorted({width, *kind_changes.tolist(), *(block.start for block in blocks(width, length, 5e4, 2e5))})
@@ -41,6 +49,19 @@ def rank_columns(values: Floats, arities: Ints) -> Ranks:
     numeric = [block for block in pieces if not arities[block.start]]
     parallel_map(lambda block: list_levels(values[block], codes[block], levels[block]), numeric)
     return Ranks(codes, levels, counts, arities)
+
+
+def _rank_on_grids(values: Floats, codes: Ints, counts: Ints) -> None:
+    """Whole numbers, and those with a few decimals, lie on a grid. The count of any other column stays 0."""
+    length = values.shape[1]
+    with np.errstate(all="ignore"):
+        # Among 8√n values on a grid of 4n points, two are nearly sure to be neighbours.
+        gaps = np.diff(np.sort(values[:, :: math.isqrt(length) // 8]))
+        steps = np.min(gaps, axis=1, where=gaps > 1e-300, initial=np.inf)
+        lows, highs = extremes(values)
+        sizes = (highs - lows) / steps + 2
+    for k in np.flatnonzero(sizes <= min(_POINTS_PER_ROW * length, 2**30)).tolist():
+        counts[k] = rank_on_grid(values[k], lows[k], steps[k], int(sizes[k]), codes[k])
 
 
 def rank_sparse(values: SparseColumns, arities: Ints) -> Ranks:

@@ -1,7 +1,7 @@
 """A table of numbers that keeps only the cells that are not 0."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -14,13 +14,14 @@ from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 
 
 class TooDenseError(DataError):
     """A scheme with no sparse path met more columns than it can copy."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SparseColumns(NDArrayOperatorsMixin):
     """Stands for the array `[column, row]`. Indexing gives a dense copy of just the columns asked for.
 

@@ -1,9 +1,9 @@
 """The base of everything that fitting produces and a model file may hold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workbench.runtime.errors import DataError
+from workbench.runtime.records import record
 
 MAY_HAVE_GAPS = {"may_have_gaps": True}
 """The metadata of a stored array that can hold NaN. Every other number in a model file must be finite."""
@@ -17,7 +17,7 @@ class Stored:
     """
 
 
-@dataclass(frozen=True)
+@record
 class Listing:
     """Part of a model, for people to read: a table, or with no header, lines of text (one cell to a row)."""
 

@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -12,7 +11,6 @@ from workbench.schemes.options import Accepts
 _ROUNDING = 1e-12
 
 
-@dataclass(frozen=True, kw_only=True)
 class Anova(AttributeEvaluator):
     """The F statistic: the variance that an attribute and the class share, over the variance left.
 

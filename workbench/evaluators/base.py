@@ -1,7 +1,6 @@
 """The kinds of evaluator. Higher is always better."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -15,7 +14,6 @@ from workbench.schemes.options import Accepts, Scheme
 from workbench.steps.selection import Merit, Ranking, Scores
 
 
-@dataclass(frozen=True, kw_only=True)
 class Evaluator(Scheme, ABC):
     """One with an order of its own, or that makes new attributes, fits a `Ranking` of its own."""
 
@@ -52,7 +50,6 @@ class Evaluator(Scheme, ABC):
             raise UsageError(f"{user} needs a ranking of the attributes, such as anova's, and {self.name} gives none.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class AttributeEvaluator(Evaluator):
     @abstractmethod
     def scores(self, data: Examples) -> Floats:
@@ -70,7 +67,6 @@ class AttributeEvaluator(Evaluator):
         return Scores(finite(scores))
 
 
-@dataclass(frozen=True, kw_only=True)
 class SubsetEvaluator(Evaluator):
     of_subsets: ClassVar[bool] = True
 

@@ -36,7 +36,6 @@ class EntropyEvaluator(AttributeEvaluator):
     def score(self, of_class: Floats, of_attribute: Floats, joint: Floats) -> Floats: ...
 
 
-@dataclass(frozen=True, kw_only=True)
 class InfoGain(EntropyEvaluator):
     """The bits that an attribute tells about the class.
 
@@ -48,7 +47,6 @@ class InfoGain(EntropyEvaluator):
         return information(of_class, of_attribute, joint)
 
 
-@dataclass(frozen=True, kw_only=True)
 class GainRatio(EntropyEvaluator):
     """Information gain, held against attributes with many values.
 
@@ -60,7 +58,6 @@ class GainRatio(EntropyEvaluator):
         return ratio(information(of_class, of_attribute, joint), of_attribute, 0)
 
 
-@dataclass(frozen=True, kw_only=True)
 class SymmetricalUncert(EntropyEvaluator):
     """Information gain on a scale from 0 to 1.
 

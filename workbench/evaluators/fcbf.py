@@ -1,5 +1,3 @@
-from dataclasses import dataclass
-
 import numpy as np
 
 from workbench.data.arrays import ints
@@ -10,7 +8,6 @@ from workbench.evaluators.mrmr import ForwardFilter, Picked, Picks
 from workbench.steps.selection import Ranking
 
 
-@dataclass(frozen=True, kw_only=True)
 class Fcbf(ForwardFilter):
     """Keep the attributes that are closer to the class than to any better one kept.
 

@@ -12,6 +12,7 @@ from workbench.evaluators.base import Evaluator
 from workbench.numerics.lasso import Lasso
 from workbench.numerics.one_standard_error import simplest_near_best, standard_error
 from workbench.runtime.caching import cached
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.steps.selection import Findings, Ranking, Selected
@@ -47,7 +48,7 @@ class LassoSelector(Evaluator):
         return LassoPath(self, data)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Solution:
     penalty: float
     sizes: Floats

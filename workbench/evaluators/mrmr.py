@@ -28,7 +28,6 @@ _BATCH = 64  # of cmim's leaders, brought up to date at once
 _DIGITS = 13  # scores that differ only after these decimals are tied
 
 
-@dataclass(frozen=True, kw_only=True)
 class ForwardFilter(Evaluator):
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
 
@@ -121,7 +120,6 @@ class ConditionalFilter(ForwardFilter):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Jmi(ConditionalFilter):
     """Pick attributes that tell most about the class when paired with those picked.
 
@@ -140,7 +138,6 @@ class Jmi(ConditionalFilter):
             scores = joint / count
 
 
-@dataclass(frozen=True, kw_only=True)
 class Cmim(ConditionalFilter):
     """Pick attributes whose information about the class no picked one already holds.
 

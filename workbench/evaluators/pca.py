@@ -15,6 +15,7 @@ from workbench.numerics.encoding import Encoding
 from workbench.numerics.transforms import Transform
 from workbench.runtime.arguments import argument
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 from workbench.schemes.options import Accepts, option
 from workbench.steps.selection import Ranking, Selected
 
@@ -58,7 +59,7 @@ class _OnDemand(Ranking):
         return self.projection(top).select(top, threshold)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Projection(Transform, Ranking):
     encoding: Encoding
     axes: Floats

@@ -1,7 +1,7 @@
 """Try rankings at several sizes on shared inner folds, and choose among them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from typing import Self
 
@@ -12,6 +12,7 @@ from workbench.data.arrays import Floats, magnitude, one_hot
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing
 from workbench.evaluators.base import Evaluator
+from workbench.runtime.records import frozen, record
 from workbench.runtime.threads import parallel_map
 from workbench.steps.selection import Ranking
 from workbench.validation.evaluate import evaluate
@@ -29,7 +30,7 @@ def ladder(largest: int) -> list[int]:
     return [*(size for size in sizes if size < largest), largest]
 
 
-@dataclass(frozen=True)
+@record
 class Trial:
     """A classifier on the first attributes of a ranking."""
 
@@ -59,7 +60,7 @@ class Trial:
         return [predictions[task] for task in tasks]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Trials:
     """Squared errors judge, of the probabilities or the numbers: they vary less than a count of wrong rows."""
 

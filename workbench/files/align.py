@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, distinct_values
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store, columns_of, suits_sparse, with_columns
@@ -140,7 +140,7 @@ def parsed(texts: list[str | None], inverse: NDArray[np.intp], wanted: Attribute
 
 def as_nominal(attribute: Attribute, values: Floats) -> tuple[Attribute, Floats]:
     """A column of numbers or dates as labels, in order of value. Numbers with a unit are spelt as they were typed."""
-    distinct = np.unique(values[~np.isnan(values)])
+    distinct = distinct_values(values[~np.isnan(values)])
     labels, label_type = tuple(map(str, value_texts(attribute, distinct))), "text"
     if len(attribute.spelling.typed) == len(distinct):
         labels = attribute.spelling.typed

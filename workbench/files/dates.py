@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, distinct_values
 from workbench.files.shapes import by_shape
 
 ISO = "ISO 8601"
@@ -34,7 +34,7 @@ _ISO = (
     r"(?P<y>\d{4})-(?P<M>\d\d?)-(?P<d>\d\d?)"
     rf"(?:[T ](?P<H>\d\d?)(?::?(?P<m>\d\d)(?::?(?P<s>\d\d)(?:[.,](?P<f>\d+))?)?)? ?{_ZONE}?)?"
 )
-_ANY_DATE = re.compile(
+_ANY_DATE = (
     rf"(?P<weekday>{_WEEKDAY},? )?(?P<a>\d{{1,4}}|{_MONTH})(?P<ab>[-/. 年]|\. |(?=[A-Za-z]))(?P<b>\d\d?|{_MONTH})"
     r"(?P<bc>[-/. 月]|[,.] |(?<=[A-Za-z]))(?P<c>\d{1,4})(?P<end>日?)"
     r"(?:(?P<gap>,? |T|:)\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
@@ -58,7 +58,7 @@ def tightest_century(texts: Sequence[str], pattern: str) -> int:
     """The first of the hundred years that hold these two-digit years closest together, with room on both sides."""
     times = parse(texts, pattern, first_year=2000)
     known = times[~np.isnan(times)].astype("datetime64[ms]")
-    years = np.unique(known.astype("datetime64[Y]").astype(int) + 1970 - 2000)
+    years = distinct_values(known.astype("datetime64[Y]").astype(int) + 1970 - 2000)
     if not len(years):
         return 1950
     gaps = (years - np.roll(years, 1) - 1) % 100  # the unused years before each
@@ -69,7 +69,7 @@ def tightest_century(texts: Sequence[str], pattern: str) -> int:
 
 def spellings(text: str, order: str | None = None) -> Iterator[str]:
     """The patterns that this text might be written in. `order` is `dmy` or `mdy`, if that is known."""
-    if not (date := _ANY_DATE.fullmatch(text.strip())):
+    if not (date := re.fullmatch(_ANY_DATE, text.strip())):
         return
     if re.match(r"\d{4}-\d\d-\d\d", text.strip()):
         yield ISO

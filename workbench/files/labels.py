@@ -8,7 +8,7 @@ from unicodedata import normalize
 from workbench.files.numbers import parse_number
 
 _RARE = 0.1
-_GENOTYPE = re.compile(r"(?:([^\W\d_])[/|]?\1[ /]?)+", re.IGNORECASE)
+_GENOTYPE = r"(?i)(?:([^\W\d_])[/|]?\1[ /]?)+"
 
 
 def twins(labels: Sequence[str]) -> list[list[str]]:
@@ -26,11 +26,11 @@ def stray_spellings(groups: list[list[str]], counts: Mapping[str, int]) -> dict[
     if all their twins are rare, or if the column's words have twins too. Genotypes are never merged.
     """
     groups = [sorted(group, key=lambda label: -counts[label]) for group in groups]
-    has_words = any(not _is_code(group[0]) and not _GENOTYPE.fullmatch(group[0]) for group in groups)
+    has_words = any(not _is_code(group[0]) and not re.fullmatch(_GENOTYPE, group[0]) for group in groups)
     are_rare = all(counts[group[1]] <= max(1, _RARE * counts[group[0]]) < counts[group[0]] for group in groups)
     merged = {}
     for usual, *others in groups:
-        may_merge = not _GENOTYPE.fullmatch(usual) and (has_words or are_rare)
+        may_merge = not re.fullmatch(_GENOTYPE, usual) and (has_words or are_rare)
         kept = [usual]
         for other in others:
             if same := [label for label in kept if _plain_form(label) == _plain_form(other)]:
@@ -89,7 +89,7 @@ def _plain_form(label: str) -> str:
 
 def _without_case(label: str) -> str:
     plain = _plain_form(label)
-    return plain if _GENOTYPE.fullmatch(plain) else plain.casefold()
+    return plain if re.fullmatch(_GENOTYPE, plain) else plain.casefold()
 
 
 def _is_code(label: str) -> bool:

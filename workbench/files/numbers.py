@@ -7,19 +7,18 @@ from typing import NamedTuple
 
 MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "-nan", "null"})
 
-_PLAIN = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE | re.ASCII)
+_PLAIN = r"(?ai)[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity|nan)"
 _CURRENCY = r"[A-Z]{0,2}\$|[¢-¥₠-₿]|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?)(?=\s)"
 _LETTER = r"[^\W\d_]"
 _UNIT = rf"""[%‰°"']|{_CURRENCY}|[°/]?{_LETTER}{{1,12}}(?:[/· ]{_LETTER}{{1,6}}){{0,2}}(?:(?<=m)[0-9])?\.?"""
-_PLACEHOLDER = re.compile(
-    r"[-–—−._*?/\\ ]+|#[\w/ ]+[!?]|#(?:NV|N/D|N/B)|#+|Err:\d+|\\N|\.[a-z]|0000-00-00[ 0:]*|-?1\.#\w+"
+_PLACEHOLDER = (
+    r"(?i)[-–—−._*?/\\ ]+|#[\w/ ]+[!?]|#(?:NV|N/D|N/B)|#+|Err:\d+|\\N|\.[a-z]|0000-00-00[ 0:]*|-?1\.#\w+"
     r"|[<(\[]?(?:none|nil|null|missing|unknown|unk|blank|empty|error|err|undefined|nat|tb[acd]|no data|no value"
-    r"|n[./ ]?[ad]\.?|k\.? ?a\.|not (?:available|applicable|known|recorded|measured|reported))[>)\]]?",
-    re.IGNORECASE,
+    r"|n[./ ]?[ad]\.?|k\.? ?a\.|not (?:available|applicable|known|recorded|measured|reported))[>)\]]?"
 )
-_MALFORMED = re.compile(r"[-+]*+[.,]*+\d[\d.,]*+`?")
-_LIST = re.compile(r"\d++(?:,\d++)++|\d++(?:\.\d++){3}|\d\d?\.\d\d?\.\d{4}")
-_FULL_WIDTH = re.compile("[！-～￥]")
+_MALFORMED = r"[-+]*+[.,]*+\d[\d.,]*+`?"
+_LIST = r"\d++(?:,\d++)++|\d++(?:\.\d++){3}|\d\d?\.\d\d?\.\d{4}"
+_FULL_WIDTH = "[！-～￥]"
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | {ord("￥"): ord("¥")}
 
 
@@ -84,7 +83,7 @@ def values_of(texts: Iterable[str], form: Form, point: str) -> list[float]:
 def half_width(texts: Sequence[str]) -> Sequence[str]:
     """With the full-width digits and signs of Chinese and Japanese as ordinary ones."""
     joined = "".join(texts)
-    if joined.isascii() or not _FULL_WIDTH.search(joined):
+    if joined.isascii() or not re.search(_FULL_WIDTH, joined):
         return texts
     return [text.translate(_HALF_WIDTH) for text in texts]
 
@@ -120,7 +119,7 @@ def evident_points(texts: Iterable[str]) -> set[str]:
 
 def parse_number(text: str) -> float | None:
     """A number as programs write it, which is all that ARFF allows."""
-    return float(text) if _PLAIN.fullmatch(text := text.strip()) else None
+    return float(text) if re.fullmatch(_PLAIN, text := text.strip()) else None
 
 
 def loses_digits(text: str) -> bool:
@@ -136,6 +135,6 @@ def is_missing_word(text: str | None) -> bool:
 
 def is_stray(text: str) -> bool:
     """Whether a cell among numbers carries no value: it is a placeholder, an error code or a malformed number."""
-    if _PLACEHOLDER.fullmatch(text):
+    if re.fullmatch(_PLACEHOLDER, text):
         return True
-    return bool(_MALFORMED.fullmatch(text)) and not _LIST.fullmatch(text) and not looks_numeric(text)
+    return bool(re.fullmatch(_MALFORMED, text)) and not re.fullmatch(_LIST, text) and not looks_numeric(text)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, cast, get_args
 
 from workbench.data.dataset import Attribute, Dataset, Kind, Spelling, find_column
@@ -11,6 +11,7 @@ from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
+from workbench.runtime.records import record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +34,7 @@ class FileOptions(TypedDict, total=False):
     repair: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ReadOptions:
     encoding: str | None = None
     separator: str | None = None

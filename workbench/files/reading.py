@@ -15,7 +15,7 @@ from workbench.runtime.notices import Note
 _WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
 _OTHER_FORMATS = {b"%PDF-": "a PDF file", b"SQLite format 3\0": "a database", b"$FL2@": "an SPSS file"}
 _ARFF_START = re.compile(rb"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
-_LIBSVM_START = re.compile(
+_LIBSVM_START = (
     rb"(?:\s*+(?:#[^\n]*+|[-+.\d]++[ \t\r]*+)\n)*+\s*+[-+.,\deE]++(?:[ \t]++(?:\d++|qid):[-+.\deE]++)++[ \t]*+[#\r\n]"
 )
 
@@ -54,7 +54,7 @@ def _read_text(source: Source, file_name: str, options: ReadOptions) -> Dataset:
         from workbench.files.arff.reader import read_arff
 
         return read_arff(source, options)
-    if not options.separator and b":" in source.text[: 2**16] and _LIBSVM_START.match(source.text):
+    if not options.separator and b":" in source.text[: 2**16] and re.match(_LIBSVM_START, source.text):
         from workbench.files.libsvm import read_libsvm
 
         return read_libsvm(source, options)

@@ -22,8 +22,6 @@ SEPARATOR, LINE_BREAK, VERBATIM = b"\xff", b"\xfe", b"\xfd"
 MOST_DIGITS_BY_SHAPE = 12
 MOST_COLUMNS_BY_SHAPE = 10_000
 
-_WHOLE_NUMBER = re.compile(rb"-?\d+")
-
 
 @dataclass(eq=False)
 class Block:
@@ -131,7 +129,7 @@ class Table:
     def rounded(self) -> dict[int, str]:
         """By column, a whole number that is too long for a float."""
         cells = {
-            column: _WHOLE_NUMBER.findall(block.text, offset, offset + 102)[0].decode()
+            column: re.findall(rb"-?\d+", block.text[offset : offset + 102])[0].decode()
             for block in self.blocks
             for column, offset in block.rounded.items()
         }

@@ -3,20 +3,20 @@
 import codecs
 import itertools
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Note, Notice
+from workbench.runtime.records import record
 
 TABLE_SUFFIX = r"\.(arff|csv|tsv|tab|xls[xmb]?|ods|parquet|libsvm|svm|data?|txt)"
 PACKED_SUFFIX = r"\.(gz|bz2|xz|zip)"
 
-_WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][\x40-\x7b\x7d-\xff]*+")
+_WORD_BEYOND_ASCII = rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][\x40-\x7b\x7d-\xff]*+"
 
 
-@dataclass(frozen=True)
+@record
 class Source:
     name: str
     text: bytes
@@ -82,7 +82,7 @@ def _detect(content: bytes) -> str:
 
     window = 2**16
     block = next(start for start in range(0, len(content), window) if not content[start : start + window].isascii())
-    words = _WORD_BEYOND_ASCII.findall(content, max(block - 100, 0), block + 2 * window)
+    words = re.compile(_WORD_BEYOND_ASCII).findall(content, max(block - 100, 0), block + 2 * window)
     shown = b" ".join(word for word in words[:2000] if len(word) > 1)
     if b"\0" in content[:100]:  # UTF-16 cannot be cut into words, and starts with a mark
         shown = content[:window]

@@ -2,9 +2,10 @@
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.workbench.kernels.entropy import PADDING, TABLE_SIZE
+from cython.cimports.workbench.kernels.entropy import ALWAYS_TABLED, MOST_TABLED, PADDING
 
-TABLE = cython.declare(cython.double[TABLE_SIZE])
+TABLE = cython.declare(cython.double[MOST_TABLED])
+filled = cython.declare(cython.Py_ssize_t, 0)
 
 
 @cython.cfunc
@@ -36,10 +37,14 @@ def by_series(x: cython.double) -> cython.double:
 
 
 @cython.cfunc
-@cython.nogil
 @cython.exceptval(check=False)
-def xlogx_table() -> cython.p_const_double:
-    """Of the whole numbers below `TABLE_SIZE`."""
+def xlogx_table(size: cython.Py_ssize_t) -> cython.p_const_double:
+    """Of the whole numbers below `size`, at most `MOST_TABLED`. The GIL keeps two threads from filling it at once."""
+    global filled
+    count: cython.int
+    for count in range(filled, size):
+        TABLE[count] = by_series(count)
+    filled = max(filled, size)
     return TABLE
 
 
@@ -47,7 +52,7 @@ def xlogx_table() -> cython.p_const_double:
 @cython.nogil
 @cython.exceptval(check=False)
 def xlogx(x: cython.double) -> cython.double:
-    if 0 <= x < TABLE_SIZE and x == cython.cast(cython.int, x):
+    if 0 <= x < ALWAYS_TABLED and x == cython.cast(cython.int, x):
         return TABLE[cython.cast(cython.int, x)]
     return by_series(x)
 
@@ -63,12 +68,4 @@ def xlogx_each(values: cython.p_double, count: cython.Py_ssize_t) -> cython.void
         values[i] = by_series(values[i])
 
 
-@cython.cfunc
-@cython.exceptval(check=False)
-def fill_table() -> cython.void:
-    count: cython.int
-    for count in range(TABLE_SIZE):
-        TABLE[count] = by_series(count)
-
-
-fill_table()
+xlogx_table(ALWAYS_TABLED)

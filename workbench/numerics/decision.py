@@ -1,14 +1,13 @@
 """From a model's outputs to the probabilities that are reported, and to the class that is predicted."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, by_row, ints, ratio
 from workbench.data.stored import Stored, require
+from workbench.runtime.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class DecisionRule(Stored):
     """With nothing set, the outputs are the probabilities and the first most probable class is predicted.
 

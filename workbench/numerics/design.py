@@ -1,6 +1,6 @@
 """The matrix that a linear model sees, kept sparse though its columns are centred."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from workbench.data.stores import with_columns
 from workbench.kernels.sparse import weighted_products
 from workbench.runtime.arguments import argument
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 
 FARTHEST = 1e50  # keeps products finite
 _LARGEST_OFFSET = 100
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SparseDesign:
     """Stands for `z[column, row]`, which is `cells` less each column's offset. It multiplies as that array would."""
 

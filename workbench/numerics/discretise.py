@@ -1,7 +1,6 @@
 """Supervised discretisation (Fayyad and Irani 1993), always fitted on the rows given."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +18,7 @@ from workbench.kernels.trees.sample import make_items
 from workbench.numerics import large_tables
 from workbench.numerics.transforms import Transform
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks, parallel_map
 
 _LARGEST_TABLE = 2**20  # cells
@@ -27,7 +27,7 @@ _Cut = tuple[int, float, float]
 """A predictor, and its values on each side."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SparseCodes:
     """Stands for the array `codes[predictor, row]`, where most rows have the code of the predictor's zeros."""
 
@@ -38,7 +38,7 @@ class SparseCodes:
         return ints(self.shifts[predictor] + self.of_zeros[predictor])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Binned:
     codes: Ints | SparseCodes
     """`codes[predictor][row]`, from 1; 0 is missing."""
@@ -77,7 +77,7 @@ class Binned:
         return parallel_map(of_block, blocks(len(others), cells + 4 * arity * widest, least=4e5))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Bins(Transform):
     """Numbers as the labels of the intervals that they fall in."""
 

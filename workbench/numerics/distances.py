@@ -1,6 +1,5 @@
 """Rows as points: numbers scaled to their training range, and laid out for the distance kernel."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,11 @@ from numpy.typing import NDArray
 
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.kernels import neighbours
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Ranges:
     low: Floats
     high: Floats

@@ -1,7 +1,7 @@
 """Mixed predictors with gaps as a complete numeric matrix, for the schemes that need one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from workbench.data.stored import Stored, require
 from workbench.data.stores import Store, extremes, suits_sparse
 from workbench.numerics.design import FARTHEST, Design, SparseDesign, moments
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 
 Scaling = Literal["standard", "range", "common"]
 
@@ -73,7 +74,7 @@ def imputed(x: AnyStore, typical: Floats) -> AnyStore:
     return x
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Encoding(Stored):
     """Gaps take the training mean or mode. A nominal predictor gives one 0/1 column if it has two labels, else one for
     each label. Columns that are constant in training are dropped; the rest are shifted and scaled.

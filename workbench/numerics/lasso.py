@@ -4,8 +4,6 @@ A group is all the columns of a nominal predictor, for all classes. It costs the
 square root of their degrees of freedom (Yuan and Lin 2006), so for a number and two classes this is the plain lasso.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude
@@ -14,6 +12,7 @@ from workbench.kernels.lasso import descend
 from workbench.numerics.design import SparseDesign, dense
 from workbench.numerics.encoding import Encoding, degrees_of_freedom
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import record
 from workbench.runtime.threads import checkpoint
 
 _FLATTEST = 1e-5  # of a row's logistic loss; keeps Newton's steps finite
@@ -23,7 +22,7 @@ _STRIDE = 0.7  # the most that `solve` lowers the penalty by at once
 _FEWEST_JOINERS = 30
 
 
-@dataclass(frozen=True)
+@record
 class Scale:
     """Turns a numeric class to mean 0 and deviation 1, and back, without overflow."""
 

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from workbench.data.arrays import Ints, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, Stored, require
+from workbench.runtime.records import frozen
 
 
 class Transform(Stored, ABC):
@@ -39,7 +39,7 @@ class Transform(Stored, ABC):
         return []
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Kept(Transform):
     """Some of the predictors, in the order in which they are passed on."""
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -25,6 +25,7 @@ from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import frozen
 from workbench.steps.base import Step
 
 
@@ -42,7 +43,7 @@ class DataOptions(FileOptions, total=False):
     plain_folds: bool
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Problem:
     name: str
     path: str | None

@@ -1,7 +1,6 @@
 """What the arguments and the file make of each column: the class, a predictor, something special, or nothing."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from workbench.problem.target import Default, TargetOption, find_target, objecti
 from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.errors import DataError, UsageError, counted, some_of
 from workbench.runtime.notices import Note, Notice
+from workbench.runtime.records import frozen
 
 Reference = str | int
 """A column, by name or by position from 1."""
@@ -24,7 +24,7 @@ _EFFECT_OF_GAPS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Roles:
     """Columns are positions in `data`. The guards come later, and may leave out more."""
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Floats, count_distinct, ints
+from workbench.data.arrays import Floats, count_distinct, distinct_values, ints
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.problem.guards.columns import near_ends
 from workbench.runtime.arguments import argument
@@ -16,8 +16,8 @@ from workbench.runtime.notices import Note, Notice
 _MOST_CODED_CLASSES = 20
 _MOST_POSSIBLE_CODES = 1000  # more whole numbers than this are regression beyond doubt
 _ROWS_JUDGED = 2000
-_CLASS_NAME = re.compile(r"(?i)class|target|label|outcome|response|result|status|diagnosis|^y$")
-_GENE_HEADING = re.compile(r"(?i)^(#?otu|id_ref|ensembl|hugo|gene|probe|transcript|protein|feature)s?([\W_]|id|$)")
+_CLASS_NAME = r"(?i)class|target|label|outcome|response|result|status|diagnosis|^y$"
+_GENE_HEADING = r"(?i)^(#?otu|id_ref|ensembl|hugo|gene|probe|transcript|protein|feature)s?([\W_]|id|$)"
 
 
 class Default(Enum):
@@ -50,7 +50,7 @@ def read_target(data: Dataset, column: int | None, type_is_given: bool) -> Targe
     if attribute.kind != "numeric" or data.types_declared or type_is_given:
         return Target(attribute, y)
     name, known = attribute.name, y[~np.isnan(y)]
-    distinct = np.unique(known)
+    distinct = distinct_values(known)
     are_whole = np.isfinite(distinct).all() and not (distinct % 1).any()
     have_unit = bool(attribute.spelling.typed) and len(distinct) <= len(known) / 3
     if 0 < len(distinct) <= _MOST_CODED_CLASSES and (are_whole or have_unit):
@@ -84,7 +84,7 @@ def objection_to_default(data: Dataset, column: int) -> str | None:
         distinct = count_distinct(data.values[each, :_ROWS_JUDGED])  # missing counts as one more
         if distinct <= _MOST_CODED_CLASSES + 1 and not _why_no_class(data, each):
             likely.append(data.attributes[each].name)
-    likely.sort(key=lambda name: not _CLASS_NAME.search(name))
+    likely.sort(key=lambda name: not re.search(_CLASS_NAME, name))
     advice = f": likely ones are {some_of(map(repr, likely), 5)}" if likely else ""
     return (
         f"The last column of {data.name}, {data.names[column]!r}, {fault}, so it cannot be the class. "
@@ -112,7 +112,7 @@ def _has_genes_in_rows(data: Dataset) -> bool:
     first, numbers = data.attributes[0], data.values[2:22]
     if len(first.labels) < 0.9 * len(data) or len(numbers) < 3 or any(each.has_labels for each in data.attributes[2:]):
         return False
-    if _GENE_HEADING.search(first.name):
+    if re.search(_GENE_HEADING, first.name):
         return True
     if len(data) < 500:
         return False

@@ -3,11 +3,11 @@
 import os
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.data.arrays import Mask, ints
+from workbench.data.arrays import Mask, distinct_values, ints
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
 from workbench.files.align import convert
@@ -19,6 +19,7 @@ from workbench.problem.problem import Problem
 from workbench.problem.weights import row_weights, scaled_to_rows
 from workbench.runtime.errors import DataError, counted, quoted, some_of
 from workbench.runtime.notices import Note, Notice
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks
 from workbench.validation.splitters import TestSet
 
@@ -26,7 +27,7 @@ _MOST_CHECKSUMS = 100
 _MOST_EARLY = 0.05  # the share of test rows that may come before the last training row
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TestFile:
     table: Dataset
     splitter: TestSet
@@ -124,7 +125,7 @@ def _overlaps(problem: Problem, table: Dataset, test: Examples, present: Mask) -
         return hashes
 
     training, tested = hashes_of(problem.learnable), hashes_of(test)
-    known = np.unique(training)
+    known = distinct_values(training)
     copies = int(np.isin(tested, known).sum())
     # Where rows repeat by nature, as on a few nominal attributes, new rows match old ones at about that rate.
     by_chance = 2 * (1 - len(known) / len(training)) + 0.1

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from workbench.report import evaluation
 from workbench.report.document import Block, Cell, Figure, Plot, Report, Table, amount, fixed, number
 from workbench.runtime.errors import counted, some_of
+from workbench.runtime.records import record
 from workbench.validation.metrics import Metric
 from workbench.workflows.compare.results import Comparison, Result, Scoreboard
 
@@ -20,7 +21,7 @@ _MOST_COLUMNS, _LONGEST_HEADING = 4, 16
 _FEW_DATA_SETS = 10  # Demšar (2006) trusts Friedman's chi-squared above this
 
 
-@dataclass(frozen=True)
+@record
 class _Series:
     """A figure for each pipeline, and perhaps a mark beside it."""
 

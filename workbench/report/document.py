@@ -3,11 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from workbench.runtime.arguments import argument
 from workbench.runtime.notices import Note, Notice
+from workbench.runtime.records import record
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase as Canvas
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from workbench.data.stored import Listing
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Figure:
     """A number, and how people read it. CSV takes the number."""
 
@@ -25,7 +26,7 @@ class Figure:
     """Set in bold, where a format has that."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Bar:
     """Shown in text only."""
 
@@ -35,7 +36,7 @@ class Bar:
 Cell = str | int | float | Figure | Bar | None
 
 
-@dataclass(frozen=True)
+@record
 class Table:
     """With no header, each row is one line of text, to be shown as it is."""
 
@@ -80,7 +81,7 @@ class Table:
 Block = str | Table
 
 
-@dataclass(frozen=True)
+@record
 class Plot:
     """A figure, which is drawn only if a format shows it."""
 
@@ -98,7 +99,7 @@ class Plot:
         return self.width > 6
 
 
-@dataclass(frozen=True)
+@record
 class Origin:
     """What reproduces a report."""
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 
 from workbench.runtime.errors import LONGEST_MESSAGE, shortened
+from workbench.runtime.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Notice:
     """A warning: something that may be wrong, and that the user should look at."""
 

@@ -15,6 +15,7 @@ from workbench.data.examples import Examples
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError, did_you_mean
 from workbench.runtime.keywords import check_keywords
+from workbench.runtime.records import record
 from workbench.schemes import grammar, registry
 
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -34,7 +35,7 @@ def option(
     return field(default=default, metadata={"help": help, "min": min, "max": max, "above": above, "as_weka": as_weka})
 
 
-@dataclass(frozen=True)
+@record
 class Option:
     name: str
     type: Any
@@ -98,7 +99,7 @@ class Option:
         return self.type(number)
 
 
-@dataclass(frozen=True)
+@record
 class Accepts:
     """What a scheme can learn from. Every scheme takes numeric and nominal attributes and missing values."""
 

@@ -14,13 +14,14 @@ import numpy as np
 
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError, did_you_mean, some_of
+from workbench.runtime.records import record
 from workbench.schemes import grammar, registry
 from workbench.schemes.options import Option, Scheme
 
 _WORDS = {"none": None, "true": True, "false": False}
 
 
-@dataclass(frozen=True)
+@record
 class Parameter(Option):
     """Only the estimator knows which values are valid."""
 

@@ -6,10 +6,10 @@ A flag that wb lacks is accepted if it is at WEKA's default or cannot change res
 import re
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from workbench.runtime.errors import UsageError
+from workbench.runtime.records import record
 from workbench.schemes import registry
 from workbench.schemes.grammar import DEEPEST_NESTING, KEEP_ALL
 from workbench.schemes.nearest import lacking
@@ -17,7 +17,7 @@ from workbench.schemes.nearest import lacking
 Settings = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@record
 class Flag:
     takes_value: bool
     settings: Callable[[str], Settings]

@@ -76,7 +76,6 @@ class Search(Scheme, ABC):
         """`fitted` is what the evaluator made of the data: a `Merit` if both are `of_subsets`, else a `Ranking`."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class SubsetSearch(Search):
     of_subsets: ClassVar[bool] = True
 

@@ -1,7 +1,6 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from workbench.steps.selection import Candidate, SearchResult
 _MOST_BY_SIZE = 2**29  # subsets of a given size take longer to list than all subsets do
 
 
-@dataclass(frozen=True, kw_only=True)
 class Exhaustive(SubsetSearch):
     """Try every subset, or every one up to the size top.
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 from workbench.data.examples import Examples
@@ -13,7 +13,6 @@ from workbench.runtime.errors import UsageError
 from workbench.schemes.options import Accepts, Scheme
 
 
-@dataclass(frozen=True, kw_only=True)
 class Step(Scheme, ABC):
     role: ClassVar[str] = "step"
     reads_text: ClassVar[bool] = False
@@ -27,7 +26,6 @@ class Step(Scheme, ABC):
         """The rows to go on training with, and what new rows must pass through."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class ColumnStep(Step):
     @abstractmethod
     def fit(self, train: Examples) -> Transform: ...
@@ -37,7 +35,6 @@ class ColumnStep(Step):
         return transform.apply(train), transform
 
 
-@dataclass(frozen=True, kw_only=True)
 class RowStep(Step):
     accepts: ClassVar[Accepts] = Accepts()
 

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from workbench.data.examples import Examples
 from workbench.data.stored import MAY_HAVE_GAPS, require
 from workbench.numerics.encoding import imputed, typical_values
 from workbench.numerics.transforms import Transform
+from workbench.runtime.records import frozen
 from workbench.steps.base import ColumnStep
 
 
-@dataclass(frozen=True, kw_only=True)
 class Impute(ColumnStep):
     """Fill gaps with the training mean or mode.
 
@@ -30,7 +30,7 @@ class Impute(ColumnStep):
         return Filled(typical)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Filled(Transform):
     typical: Floats = field(metadata=MAY_HAVE_GAPS)
 

@@ -12,7 +12,6 @@ from workbench.schemes.options import option
 from workbench.steps.base import RowStep
 
 
-@dataclass(frozen=True, kw_only=True)
 class Balance(RowStep):
     """Weight the rows so that every class weighs the same.
 

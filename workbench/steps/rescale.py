@@ -11,6 +11,7 @@ from workbench.data.examples import Examples
 from workbench.data.stored import require
 from workbench.numerics.encoding import typical_values
 from workbench.numerics.transforms import Transform
+from workbench.runtime.records import frozen
 from workbench.schemes.options import option
 from workbench.steps.base import ColumnStep
 
@@ -38,7 +39,6 @@ class Normalise(ColumnStep):
         return Rescaled(train.width, units, low, np.where(varies, high - low, 1), scales, starts)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Standardise(ColumnStep):
     """Give each number a training mean of 0 and a standard deviation of 1.
 
@@ -66,7 +66,7 @@ def _in_units(train: Examples) -> tuple[Floats, Floats]:
     return x, units
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Rescaled(Transform):
     """(x / unit − centre) / spread × scale + start, with one of each for every numeric predictor."""
 

@@ -2,23 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
 from workbench.data.arrays import Bits, Floats, Ints, Mask, ints
 from workbench.data.stored import Listing
 from workbench.numerics.transforms import Kept, Transform
+from workbench.runtime.records import frozen
 from workbench.schemes.options import Scheme
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Candidate:
     subset: Mask
     merit: float
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SearchResult:
     best: Candidate
     steps: list[Candidate]
@@ -26,7 +27,7 @@ class SearchResult:
     ranking: list[tuple[int, float]] | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Findings:
     """What a method has to say besides its selection. Reports show it without knowing the method."""
 
@@ -38,7 +39,7 @@ class Findings:
     tables: Sequence[Listing] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Selected:
     """What any way of selecting gives."""
 

@@ -14,6 +14,7 @@ from workbench.data.stores import stacked
 from workbench.numerics.tokens import Concordance, concordance
 from workbench.numerics.transforms import Transform
 from workbench.runtime.errors import counted
+from workbench.runtime.records import frozen
 from workbench.schemes.options import option
 from workbench.steps.base import ColumnStep
 
@@ -58,7 +59,7 @@ class Words(ColumnStep):
         return Counted(ints(others), tuple(vocabularies), self.lower, self.pairs, self.values)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Vocabulary(Stored):
     predictor: int
     words: tuple[str, ...]
@@ -74,7 +75,7 @@ class Vocabulary(Stored):
         return map(_word_attribute, names)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Counted(Transform):
     """The predictors that are no text, and then the words of each text."""
 

@@ -1,7 +1,7 @@
 """How good predictions are. Shares are fractions, and a figure that is undefined is NaN."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from workbench.numerics.decision import MOST_PROBABLE, DecisionRule
 from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 from workbench.validation import curves, residuals
 
 FEWEST_IN_FOLD = 3
@@ -30,7 +31,7 @@ def prior(train: Examples) -> Floats:
     return np.asarray(counts / counts.sum())
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Prediction:
     """What a scheme makes of one fold's test rows, and what it settled on in training."""
 
@@ -44,7 +45,7 @@ class Prediction:
     rule: DecisionRule = MOST_PROBABLE
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class FoldRecord:
     """One fold's numbers of rows, and the rest of its `Prediction`."""
 
@@ -58,7 +59,7 @@ class FoldRecord:
     repeat: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Evaluation:
     """Predictions beside the truth, fold after fold. Each figure is worked out when it is first asked for."""
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, count_distinct, ints
+from workbench.data.arrays import Floats, Ints, count_distinct, distinct_values, ints
 from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
 from workbench.kernels.folds import group_by_class
@@ -103,7 +103,7 @@ def forward(data: Examples, shares: Sequence[float]) -> list[Fold]:
 def _cuts_in_time(times: Floats, shares: Sequence[float]) -> Floats:
     """The distinct moments at which these shares of the rows have passed."""
     ordered = np.sort(times)
-    cuts = np.unique(ordered[[min(int(share * len(times) + 0.5), len(times) - 1) for share in shares]])
+    cuts = distinct_values(ordered[[min(int(share * len(times) + 0.5), len(times) - 1) for share in shares]])
     if cuts[0] == ordered[0]:  # nothing comes before the first moment, so that cut moves to the second
         return np.union1d(cuts[1:], ordered[ordered > ordered[0]][:1])
     return cuts

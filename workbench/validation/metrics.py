@@ -1,9 +1,8 @@
 """The figures of an evaluation by name, as options and gates spell them."""
 
-from dataclasses import dataclass
-
 from workbench.data.dataset import Attribute
 from workbench.runtime.errors import UsageError, did_you_mean, quoted
+from workbench.runtime.records import record
 from workbench.validation.evaluation import Evaluation
 
 RELATIVE_ERRORS = ("relative_absolute_error", "root_relative_squared_error")
@@ -14,7 +13,7 @@ NUMERIC = ("correlation", *ERRORS)
 PER_CLASS = ("precision", "recall", "f1", "mcc", "roc_area", "prc_area")
 
 
-@dataclass(frozen=True)
+@record
 class Metric:
     """One figure of an evaluation, named as in `accuracy` or, for one class, `recall:bad`."""
 

@@ -1,19 +1,20 @@
 """The permutation test of a whole pipeline (Ojala and Garriga 2010): how often shuffled classes score as well."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.data.arrays import Ints, ints
 from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
+from workbench.runtime.records import record
 from workbench.runtime.threads import parallel_map
 from workbench.validation.evaluate import Learner, evaluate
 from workbench.validation.metrics import Metric
 from workbench.validation.splitters import Splitter
 
 
-@dataclass(frozen=True)
+@record
 class PermutationTest:
     p: float
     permutations: int

@@ -1,11 +1,11 @@
 """Whether one scheme really beats another: on the same folds, or over several data sets."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.data.arrays import Floats, magnitude
+from workbench.runtime.records import record
 
 
 def spread(scores: Floats) -> tuple[float, float]:
@@ -44,7 +44,7 @@ def ranks(scores: Floats) -> Floats:
     return np.asarray(((gaps > 0) & ~tied).sum(axis=1) + (tied.sum(axis=1) + 1) / 2)
 
 
-@dataclass(frozen=True)
+@record
 class Friedman:
     """Whether schemes' ranks over several data sets differ by more than chance (Demšar 2006)."""
 

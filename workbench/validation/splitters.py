@@ -3,7 +3,7 @@
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, replace
 from typing import Protocol
 
 from workbench.data.arrays import Ints, ratio
@@ -11,6 +11,7 @@ from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.numerics.costs import real_rows
 from workbench.runtime.errors import counted
+from workbench.runtime.records import frozen, record
 from workbench.validation import folds
 from workbench.validation.folds import Fold
 
@@ -37,10 +38,11 @@ class Splitter(ABC):
         return self
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Shuffling(Splitter):
     """Repeat r uses the seed `seed + r − 1`."""
 
+    _: KW_ONLY
     repeats: int = 1
     seed: int = 1
 
@@ -52,7 +54,7 @@ class Shuffling(Splitter):
         return f"{method}{times}, seed {self.seed}"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class CrossValidation(Shuffling):
     """Stratified, and grouped if the rows have groups."""
 
@@ -69,7 +71,7 @@ class CrossValidation(Shuffling):
         return (_with_offspring(deal, data) for deal in folds.shuffled(real_rows(data), self.folds, self.seed))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class PercentageSplit(Shuffling):
     percent: float
 
@@ -80,7 +82,7 @@ class PercentageSplit(Shuffling):
         return [folds.percentage_split(data, self.percent, self.seed)]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ForwardInTime(Splitter):
     """Each fold tests a stretch of time on the rows before it. With `percent`, the one fold tests the last rows."""
 
@@ -103,7 +105,7 @@ class ForwardInTime(Splitter):
         return itertools.repeat(self.splits(data))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TestSet(Splitter):
     """Train on all rows, and test on others."""
 

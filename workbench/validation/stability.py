@@ -3,12 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from workbench.runtime.records import record
 from workbench.validation.evaluation import FoldRecord
 
 
-@dataclass(frozen=True)
+@record
 class Selections:
     """What so many folds selected, out of so many candidates."""
 

@@ -1,6 +1,6 @@
 """An experiment's score, and the scores that it should be read against."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +16,7 @@ from workbench.runtime.arguments import argument
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError, quoted, some_of
 from workbench.runtime.notices import Note, Notice, notify
+from workbench.runtime.records import frozen
 from workbench.schemes.options import Scheme
 from workbench.steps.base import RowStep
 from workbench.validation.evaluate import evaluate
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 _FEWEST_MISSED = 5  # rows of a class; with fewer, missing most of them says little
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Assessment:
     experiment: Experiment = field(repr=False)
     evaluation: Evaluation = field(repr=False)

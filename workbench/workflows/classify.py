@@ -16,6 +16,7 @@ from workbench.problem.problem import Problem
 from workbench.runtime import threads
 from workbench.runtime.caching import cached
 from workbench.runtime.notices import Notice, collecting
+from workbench.runtime.records import frozen
 from workbench.schemes.options import Accepts
 from workbench.searches.base import Search
 from workbench.steps.selection import Selected
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from workbench.analysis.curves import Curves
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Classification(Reported):
     problem: Problem = field(repr=False)
     pipeline: Pipeline

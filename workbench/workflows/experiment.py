@@ -1,7 +1,7 @@
 """The set-up that `select` and `classify` share. Every mistake in it is found before the long work starts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 from workbench.classifiers.base import Classifier
@@ -16,6 +16,7 @@ from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import frozen
 from workbench.steps.base import Step
 from workbench.validation.metrics import Metric, metric_for
 from workbench.validation.splitters import Splitter
@@ -52,7 +53,7 @@ class ExperimentOptions(DataOptions, total=False):
     drops: Sequence[str]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Experiment:
     problem: Problem
     pipeline: Pipeline
@@ -167,7 +168,7 @@ def plan(
     resampling = Resampling(folds, repeats, seed, split)
     earlier = Baseline.read(baseline) if baseline else None
 
-    parts = {name: each for name, each in schemes.items() if name != "classifier" or each is not None}
+    parts = schemes if schemes["classifier"] is not None else schemes | {"classifier": "zeror"}  # until the fallback
     pipeline = Pipeline(steps=tuple(listed(steps)) or None, **parts).limited(top, threshold)
     pipeline = pipeline.deciding(cost, positive, cutoff)
     positive = pipeline.positive  # as text, even if a number was given

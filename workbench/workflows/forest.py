@@ -1,6 +1,6 @@
 """What a random forest says about its data: its out-of-bag score, and each attribute's importance."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Unpack
 
 from workbench.analysis.importance import Importance, importances, rebuilt_rises
@@ -14,13 +14,14 @@ from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import frozen
 from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.metrics import Metric
 from workbench.workflows.resampling import Resampling, optimism
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ForestAnalysis(Reported):
     problem: Problem = field(repr=False)
     scheme: RandomForest

@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError, some_of
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import record
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.metrics import PER_CLASS, RELATIVE_ERRORS, Metric
 
@@ -20,7 +20,7 @@ _LARGEST_RELATIVE_ERROR = 2  # nobody asks that a model be at most three times a
 _ROUNDING = 1e-7  # of a bound: an optimiser's last digits vary with the processor, as logistic regression's do
 
 
-@dataclass(frozen=True)
+@record
 class Gate:
     metric: Metric
     bound: float
@@ -45,7 +45,7 @@ def bounds(minima: Sequence[str], maxima: Sequence[str], target: Attribute, posi
     return gates
 
 
-@dataclass(frozen=True)
+@record
 class Baseline:
     """An earlier JSON report."""
 

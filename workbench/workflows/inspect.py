@@ -1,6 +1,6 @@
 """What a file holds, and what the other commands would make of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Unpack
 
 import numpy as np
@@ -16,9 +16,10 @@ from workbench.files.tables import Data
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Inspection(Reported):
     problem: Problem = field(repr=False)
     columns: list[ColumnSummary] = field(repr=False)

@@ -1,6 +1,6 @@
 """Find odd rows, and wild single cells."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Unpack
 
 from workbench.analysis.extremes import ExtremeValue, extreme_values
@@ -13,9 +13,10 @@ from workbench.runtime import threads
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Outliers(Reported):
     problem: Problem = field(repr=False)
     size: int

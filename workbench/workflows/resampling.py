@@ -1,20 +1,19 @@
 """Choose how a problem is tested, from the options and from what its rows allow."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from workbench.problem.problem import Problem
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError, counted, quoted, some_of
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import record
 from workbench.validation.folds import most_folds
 from workbench.validation.splitters import CrossValidation, ForwardInTime, PercentageSplit, Splitter
 
 DEFAULT_FOLDS = 10
 
 
-@dataclass(frozen=True)
+@record
 class Resampling:
     """What was asked for. With a `split`, `folds` plays no part."""
 

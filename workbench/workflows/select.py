@@ -1,7 +1,7 @@
 """Select attributes on all rows; with a classifier, also test what selecting is worth."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING, NamedTuple, Unpack, cast
 
 import numpy as np
@@ -23,6 +23,7 @@ from workbench.runtime.arguments import argument, command_line, flag_words
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError
 from workbench.runtime.notices import Note, Notice, collecting
+from workbench.runtime.records import frozen
 from workbench.searches.base import Search
 from workbench.steps.selection import Selected
 from workbench.validation.evaluation import Evaluation
@@ -40,7 +41,7 @@ class Column(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Selection(Reported):
     experiment: Experiment = field(repr=False)
     pipeline: Pipeline

@@ -12,6 +12,7 @@ from workbench.classifiers.zeror import ZeroR
 from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude
 from workbench.data.examples import Examples
 from workbench.runtime.memory import require_memory
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.validation.evaluation import prior
@@ -155,7 +156,7 @@ class _Growth:
         return settings | {"objective": "multiclass", "num_class": classes}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Member:
     booster: Booster
     offsets: Floats

@@ -1,7 +1,6 @@
 """The fitted form of `boost`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
 from workbench.numerics.softmax import softmax
 from workbench.runtime.errors import counted
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks, parallel_map
 
 _FARTHEST = 1e299  # LightGBM sets no threshold beyond 1e300
@@ -26,7 +26,7 @@ def scaled(data: Examples, units: Floats) -> Floats:
     return np.clip(x, -_FARTHEST, _FARTHEST, out=x)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class BoostedModel(Model):
     """The members' scores are averaged. Two classes have one score, the log-odds of the second; more have one each."""
 

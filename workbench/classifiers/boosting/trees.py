@@ -1,7 +1,6 @@
 """One boosted model's trees as plain arrays, which predict without LightGBM."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,11 +9,12 @@ from numpy.typing import NDArray
 from workbench.data.arrays import Bits, Floats, Ints, Mask, ints
 from workbench.data.stored import Stored, require
 from workbench.kernels.boosted import add_leaves
+from workbench.runtime.records import frozen
 
 _IS_NOMINAL, _GAPS_GO_LEFT = 1, 2  # bits of LightGBM's decision_type
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class BoostedTrees(Stored):
     """The tests of all the trees lie end to end, and so do their leaves. A link is a test's position, or ~ a leaf's."""
 

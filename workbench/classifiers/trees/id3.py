@@ -1,5 +1,3 @@
-from dataclasses import dataclass
-
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.transformed import Transformed
 from workbench.classifiers.trees.tree import Tree
@@ -8,7 +6,6 @@ from workbench.kernels.trees.gain import BestGain
 from workbench.numerics.discretise import discretise
 
 
-@dataclass(frozen=True, kw_only=True)
 class Id3(Classifier):
     """An unpruned decision tree split by information gain, with a branch for each label.
 

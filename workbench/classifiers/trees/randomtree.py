@@ -30,7 +30,6 @@ class RandomGrowth(Classifier):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class RandomTree(RandomGrowth):
     """An unpruned tree that tries a few random attributes at each node.
 

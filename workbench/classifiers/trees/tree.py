@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +16,7 @@ from workbench.kernels.trees.grow import Grower
 from workbench.kernels.trees.sample import ENTRY, NODE, TESTS, Sample
 from workbench.kernels.trees.walk import Walker
 from workbench.runtime.errors import counted
+from workbench.runtime.records import frozen
 from workbench.runtime.threads import blocks, parallel_map
 
 _DEEPEST_INDENT = 40
@@ -36,7 +36,7 @@ def unit_of(data: Examples) -> float:
     return float(magnitude(data.y)) if data.is_regression else 1.0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Tree(Model):
     nodes: NDArray[np.void]
     entries: NDArray[np.void]

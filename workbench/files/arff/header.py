@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from workbench.data.dataset import Attribute, Spelling
 from workbench.files import dates
@@ -11,6 +11,7 @@ from workbench.files.arff.tokens import tokens, unquote
 from workbench.files.numbers import parse_number
 from workbench.files.source import Source, stem
 from workbench.runtime.errors import did_you_mean, quoted
+from workbench.runtime.records import record
 
 MEKA_OPTION = re.compile(r"^([^:]*:(?: *-[\w-]+ [^\s]+)*?) *-C (-?\d{1,9})\b")
 _PLAIN_NUMERIC = re.compile(r"@attribute[ \t]+([\w.-]+)[ \t]+(?:numeric|real|integer) *", re.IGNORECASE).fullmatch
@@ -19,7 +20,7 @@ _NUMERIC_TYPES = ("numeric", "real", "integer")
 _TYPES = (*_NUMERIC_TYPES, "string", "date")
 
 
-@dataclass(frozen=True)
+@record
 class Header:
     relation: str
     attributes: list[Attribute]

@@ -8,13 +8,13 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from workbench.files.containers import LARGEST_TEXT
 from workbench.files.numbers import looks_numeric
 from workbench.files.rows import LINE_BREAK, SEPARATOR, VERBATIM, Block
 from workbench.files.source import line_start, unix_lines
+from workbench.runtime.records import record
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -24,7 +24,7 @@ _MOST_RECORDS = 500
 _field_limit_lock = threading.Lock()
 
 
-@dataclass(frozen=True)
+@record
 class Dialect:
     separator: str
     quote: str = '"'

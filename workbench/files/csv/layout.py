@@ -5,7 +5,7 @@ import itertools
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -18,12 +18,13 @@ from workbench.files.source import Source, line_start
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, counted
 from workbench.runtime.notices import Note, Notice
+from workbench.runtime.records import record
 
 _MOST_TITLES = 50
 _ANNOUNCED_SEPARATOR = re.compile(r'"?sep=(?P<sign>[,;:|\t ^~])"?[^\w\r\n]*(?P<line_end>\r\n?|\n)', re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@record
 class Layout:
     dialect: Dialect
     names: list[str]

@@ -34,6 +34,8 @@ cdef class Criterion:
     # Working space. `running` is all zero between calls.
     cdef double[::1] running, terms
     cdef int[::1] sides
+    cdef const double* table  # of x·log x, for the whole numbers below `tabled`
+    cdef Py_ssize_t tabled
 
     cdef void set_rows(self, Item* items, Py_ssize_t count, double* totals, int classes, bint whole) noexcept nogil
     cdef bint set_column(self, const int* codes, int highest) noexcept nogil

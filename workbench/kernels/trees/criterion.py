@@ -6,13 +6,12 @@ Impurity is a total, not a mean: weight × entropy in bits, or with a numeric cl
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.workbench.kernels.entropy import PADDING, TABLE_SIZE, xlogx, xlogx_each, xlogx_table
+from cython.cimports.workbench.kernels.entropy import MOST_TABLED, PADDING, xlogx, xlogx_each, xlogx_table
 from cython.cimports.workbench.kernels.trees.criterion import Cut
 from cython.cimports.workbench.kernels.trees.sample import Item
 from cython.cimports.workbench.kernels.trees.sorting import Sorter
 
 CUT = np.dtype([("position", np.intp), ("weight", "f8"), ("cost", "f8")])
-TABLE = cython.declare(cython.p_const_double, xlogx_table())
 
 
 @cython.final
@@ -177,7 +176,11 @@ class Criterion:
         """
         if self.regression:
             return self.variance_thresholds(first, last)
-        if self.whole and self.known < TABLE_SIZE:
+        if self.whole and self.known < MOST_TABLED:
+            if self.known >= self.tabled:
+                with cython.gil:
+                    self.tabled = cython.cast(cython.Py_ssize_t, self.known) + 1
+                    self.table = xlogx_table(self.tabled)
             return self.tabled_thresholds(first, last)
         return self.series_thresholds(first, last)
 
@@ -186,7 +189,7 @@ class Criterion:
     @cython.exceptval(check=False)
     def tabled_thresholds(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Every index into the table is a sum of whole weights, and at most `known`."""
-        observations, sides, table = self.observations, cython.address(self.sides[0]), TABLE
+        observations, sides, table = self.observations, cython.address(self.sides[0]), self.table
         cut: cython.pointer[Cut] = cython.address(self.cuts[0])
         for label in range(self.classes):  # each class's weight on the left, then in all
             sides[2 * label], sides[2 * label + 1] = 0, cython.cast(cython.int, self.totals[label])

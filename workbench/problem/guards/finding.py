@@ -1,9 +1,10 @@
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from workbench.data.arrays import Floats, Ints
+from workbench.runtime.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Finding:
     """What a guard saw, and its remedy."""
 

@@ -9,15 +9,15 @@ _PERSON = (
 )
 _CODE = "id|no|nr|num|number|code|key|ref|name"
 
-_ROW_NUMBER = re.compile(r"(^| )(id|uu?id|row ?(id|num|number|names?))$|^(id|unnamed)( |$)|^(row|no|nr|idx|index|#)$")
-_LONG_NUMBER = re.compile(rf"(^| )({_CODE}|idx|index|serial|account|acct|ticket|phone|{_PERSON})$|(id|num|nr)$")
-_SUBJECT = re.compile(rf"^({_PERSON})$|(^| )({_PERSON}) ?({_CODE}|#)$|^({_CODE}) ({_PERSON})$|^(pid|sid|usubjid)$")
-_CLOCK = re.compile(
+_ROW_NUMBER = r"(^| )(id|uu?id|row ?(id|num|number|names?))$|^(id|unnamed)( |$)|^(row|no|nr|idx|index|#)$"
+_LONG_NUMBER = rf"(^| )({_CODE}|idx|index|serial|account|acct|ticket|phone|{_PERSON})$|(id|num|nr)$"
+_SUBJECT = rf"^({_PERSON})$|(^| )({_PERSON}) ?({_CODE}|#)$|^({_CODE}) ({_PERSON})$|^(pid|sid|usubjid)$"
+_CLOCK = (
     r"(^| )(timestamp|datetime|date|year|yr|epoch|jahr|datum|fecha|año|année)( |$)|(?<!candi)(?<!up)date$"
     # These words are durations in most longer names, such as `delivery_time`.
     r"|^((event|record|unix|start|created|obs\w*|trans\w*) )?(time|day|week|month|period)( (step|index|no|s|ms))?$"
 )
-_BIRTH = re.compile(r"born|birth|(^| )dob( |$)|geburt|naissance|nacimiento")
+_BIRTH = r"born|birth|(^| )dob( |$)|geburt|naissance|nacimiento"
 
 
 @lru_cache(1024)
@@ -27,21 +27,21 @@ def _words(name: str) -> str:
 
 
 def says_identifier(name: str) -> bool:
-    return bool(_ROW_NUMBER.search(_words(name)))
+    return bool(re.search(_ROW_NUMBER, _words(name)))
 
 
 def could_be_identifier(name: str) -> bool:
     """As `account_no` could, and `glycemic_index` too."""
-    return bool(_LONG_NUMBER.search(_words(name)))
+    return bool(re.search(_LONG_NUMBER, _words(name)))
 
 
 def says_subject(name: str) -> bool:
-    return bool(_SUBJECT.search(_words(name)))
+    return bool(re.search(_SUBJECT, _words(name)))
 
 
 def says_time(name: str) -> bool:
-    return bool(_CLOCK.search(_words(name)))
+    return bool(re.search(_CLOCK, _words(name)))
 
 
 def says_age(name: str) -> bool:
-    return bool(_BIRTH.search(_words(name))) or "age" in _words(name).split()
+    return bool(re.search(_BIRTH, _words(name))) or "age" in _words(name).split()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from workbench.problem.guards.likeness import (
     sorted_by,
     spread_over,
 )
+from workbench.runtime.records import record
 
 # The fewest subjects with several rows, in a column whose name says that it holds subjects, and in any other.
 _FEWEST_NAMED, _FEWEST_UNNAMED = 4, 15
@@ -29,11 +29,11 @@ _FEWEST_NAMED, _FEWEST_UNNAMED = 4, 15
 _CONSTANT = 0.95
 _RESEMBLING_IF_NAMED, _RESEMBLING, _RESEMBLING_IF_UNNAMED = 0.05, 0.25, 0.6
 _MOST_TAILS = 3
-_TAIL = re.compile(r"(?:[\W_]+[^\W_]+|(?<=\d)[^\W\d_]+\d*)$")
-_CODE = re.compile(r"\D{0,12}\d+")
+_TAIL = r"(?:[\W_]+[^\W_]+|(?<=\d)[^\W\d_]+\d*)$"
+_CODE = r"\D{0,12}\d+"
 
 
-@dataclass(frozen=True)
+@record
 class Subjects:
     """The column that tells them apart, without its last few parts: `mouse7` is `mouse7_3` without one."""
 
@@ -45,7 +45,7 @@ class Subjects:
 
     def stems(self, labels: list[str | None]) -> list[str | None]:
         for _ in range(self.tails):
-            labels = [label and _TAIL.sub("", label) for label in labels]
+            labels = [label and re.sub(_TAIL, "", label) for label in labels]
         return labels
 
     def texts(self, table: Dataset) -> list[str | None]:
@@ -165,4 +165,4 @@ def _follows_class(data: Examples, values: Floats) -> bool:
 
 
 def _are_codes(labels: tuple[str, ...]) -> bool:
-    return bool(labels) and all(_CODE.fullmatch(labels[each]) for each in spread_over(len(labels), 20))
+    return bool(labels) and all(re.fullmatch(_CODE, labels[each]) for each in spread_over(len(labels), 20))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Unpack
 
 from workbench.classifiers.base import Classifier
@@ -16,6 +16,7 @@ from workbench.runtime import threads
 from workbench.runtime.errors import UsageError, WorkbenchError
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import record
 from workbench.searches.base import Search
 from workbench.steps.base import Step
 from workbench.validation.metrics import Metric, metric_for
@@ -110,7 +111,7 @@ def compare(
     return Comparison(boards, base, resampling, alpha, not as_weka, tuple(notices))
 
 
-@dataclass(frozen=True)
+@record
 class _Contest:
     """The pipelines on one data set."""
 

@@ -1,6 +1,6 @@
 """What a comparison finds."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 import numpy as np
@@ -8,13 +8,14 @@ import numpy as np
 from workbench.compose.pipeline import Pipeline
 from workbench.data.reported import Reported
 from workbench.runtime.notices import Notice
+from workbench.runtime.records import record
 from workbench.validation.significance import Friedman
 from workbench.workflows.resampling import Resampling
 
 Verdict = Literal["baseline", "better", "worse", "same"]
 
 
-@dataclass(frozen=True)
+@record
 class Result:
     """Of one pipeline on one data set, by one metric."""
 
@@ -41,7 +42,7 @@ class Result:
     """If asked for: the median processor time to train and test one fold."""
 
 
-@dataclass(frozen=True)
+@record
 class Standing:
     """One pipeline against the baseline, over the data sets."""
 
@@ -52,7 +53,7 @@ class Standing:
     """Over the data sets on which every pipeline has a score."""
 
 
-@dataclass(frozen=True)
+@record
 class Scoreboard:
     """All that one metric says."""
 
@@ -71,7 +72,7 @@ class Scoreboard:
         return [int(each) for each in np.argsort([each.mean_rank for each in self.standings], kind="stable")]
 
 
-@dataclass(frozen=True)
+@record
 class Comparison(Reported):
     scoreboards: list[Scoreboard]
     """One for each metric."""

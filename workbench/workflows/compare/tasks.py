@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from workbench.data.examples import Examples
 from workbench.runtime import threads
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.notices import Notice, collecting
+from workbench.runtime.records import frozen, record
 from workbench.validation.evaluate import Learner, evaluate, predict_each
 from workbench.validation.evaluation import Prediction
 from workbench.validation.metrics import Metric
@@ -20,7 +21,7 @@ from workbench.validation.splitters import Splitter
 from workbench.validation.stability import Selections
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Benchmark:
     """A data set, and how every pipeline is scored on it."""
 
@@ -30,7 +31,7 @@ class Benchmark:
     is_timed: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Scores:
     """Of one pipeline on one benchmark."""
 
@@ -66,7 +67,7 @@ Outcomes = list[Scores | str]
 """For each pipeline of a task: its scores, or what went wrong."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Task:
     """One repeat, for the pipelines that share a selection."""
 
@@ -75,7 +76,7 @@ class Task:
     splitter: Splitter
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Timed:
     """A pipeline that shares no work with others, and keeps each fold on one thread, to know what it costs."""
 
