@@ -1,14 +1,21 @@
 """A linear model's coefficients as people read them: largest first, and for the positive class."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.data.arrays import Floats
-from workbench.data.classes import WithPositive
 from workbench.data.dataset import YEAR, Attribute
 from workbench.data.stored import Listing
 from workbench.numerics.encoding import Encoding
+
+
+@dataclass(frozen=True, slots=True)
+class WithPositive(Attribute):
+    """A nominal class with the position of its positive label, which a model is given to describe itself."""
+
+    positive: int | None = None
 
 
 def positive_of(target: Attribute) -> int | None:

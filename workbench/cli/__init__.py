@@ -19,6 +19,7 @@ def run() -> None:
     from workbench.cli.interrupts import end_on_signals
 
     end_on_signals()
+    address_space.keep_freed_memory()
     blas.load_with_one_thread()
     # Plots go to files, in wb's own style. A notebook's backend may not even be installed here.
     os.environ.update(MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)

@@ -9,7 +9,7 @@ from workbench.classifiers.base import Model
 from workbench.compose.drift import drift_warnings, usual_ranges
 from workbench.compose.pipeline import Pipeline
 from workbench.data.arrays import Floats, Ints, ints
-from workbench.data.classes import WithPositive, positive_class
+from workbench.data.classes import positive_class
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.examples import Examples
 from workbench.data.reported import Reported
@@ -105,6 +105,8 @@ class Predictor(Stored, Reported):
         return Predictions(self, outputs, table.names[column], ids, notices, decisions)
 
     def describe(self) -> list[Listing]:
+        from workbench.classifiers.effects import WithPositive
+
         target = self.target
         if self.positive is not None:
             target = WithPositive(target.name, target.kind, target.labels, positive=self.positive)

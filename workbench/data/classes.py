@@ -1,18 +1,9 @@
 """The class that figures and effects speak of."""
 
-from dataclasses import dataclass
-
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError, did_you_mean, quoted, some_of
-
-
-@dataclass(frozen=True, slots=True)
-class WithPositive(Attribute):
-    """A nominal class with the position of its positive label, which a model is given to describe itself."""
-
-    positive: int | None = None
 
 
 def find_label(target: Attribute, label: str, keyword: str) -> int:

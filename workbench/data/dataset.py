@@ -16,7 +16,7 @@ from workbench.data.stores import Store, columns_of, without_zeros
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import DataError, UsageError, did_you_mean, some_of
 from workbench.runtime.notices import Notice
-from workbench.runtime.records import frozen, record
+from workbench.runtime.records import record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,7 +75,7 @@ class Attribute:
         return max(1, len(self.labels)) if self.kind in ("nominal", "string") else 0
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """`values[column, row]`, with NaN for a missing value.
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from workbench.compose.pipeline import Pipeline
 from workbench.compose.tuning import Tuning
-from workbench.report.document import Block, Cell, Table, bars
+from workbench.report.document import Block, Cell, Command, Table, bars
 from workbench.report.evaluation import figure, title_of
 from workbench.runtime.arguments import command_line, flag_words
 from workbench.schemes.grammar import spell
@@ -89,7 +89,7 @@ class Choices:
         if self.on_all_rows:
             blocks += _weights(self.on_all_rows, self.experiment)
             caution = " (its score would then be optimistic)" if self.by_fold else ""
-            blocks += [f"To run that choice directly{caution}:", f"  {self._command(self.on_all_rows)}"]
+            blocks += [f"To run that choice directly{caution}:", Command(self._command(self.on_all_rows))]
         if self.by_fold:
             counts = Counter(shlex.join(self._schemes(each)) for each in self.by_fold)
             rows = [(count, options) for options, count in counts.most_common()]

@@ -28,7 +28,7 @@ class Figure:
 
 @record
 class Bar:
-    """Shown in text only."""
+    """Drawn in text and HTML; the other formats leave it out."""
 
     share: float
 
@@ -76,6 +76,10 @@ class Table:
                 panels.append([0])
             panels[-1].append(column)
         return panels
+
+
+class Command(str):
+    """A line to paste into a shell."""
 
 
 Block = str | Table

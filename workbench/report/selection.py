@@ -11,7 +11,7 @@ from workbench.data.arrays import Mask
 from workbench.numerics.transforms import Kept
 from workbench.report import answers, evaluation
 from workbench.report.choices import Choices, findings_blocks, findings_json, tuning_json, tuning_table
-from workbench.report.document import Block, Cell, Plot, Report, Table, bars, number, percent, text_of
+from workbench.report.document import Block, Cell, Command, Plot, Report, Table, bars, number, percent, text_of
 from workbench.report.gates import gates_tables
 from workbench.report.learning import learning_json, learning_tables
 from workbench.runtime.caching import cached
@@ -121,7 +121,7 @@ class SelectionReport(Report):
         if self.written:
             blocks += [
                 f"Wrote {self.written}. A score on that file would be optimistic; for an honest one, run:",
-                f"  {result.honest_command()}",
+                Command(result.honest_command()),
             ]
         return blocks
 

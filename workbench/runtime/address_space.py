@@ -6,12 +6,16 @@ retries for ever or ends the process with status 1.
 
 import math
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ctypes import CDLL
 
 _MB = 2**20
 _TO_START = 140 * _MB  # Python, NumPy and its BLAS
 _TO_LOAD_SCIPY = 100 * _MB
 _PER_THREAD = 256 * _MB  # a stack, a heap and BLAS's buffers take half of this; the rest is for its data
-_M_ARENA_MAX = -8  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 def limit() -> float:
@@ -40,10 +44,22 @@ def guard(exit_status: int) -> None:
     import ctypes
 
     sys.meta_path.insert(0, _RoomForScipy())
-    libc = ctypes.CDLL(None)
-    if hasattr(libc, "gnu_get_libc_version"):
+    if libc := _glibc():
         libc.mallopt(_M_ARENA_MAX, math.ceil(most_threads()))  # or even the idle threads reserve 64 MB each
         libc["__cxa_atexit"](libc._exit, ctypes.c_void_p(exit_status), None)  # runs if a library calls exit()
+
+
+def keep_freed_memory() -> None:
+    """glibc would hand each fold's arrays back to the system, and the next fold would fault the pages in again."""
+    if limit() == math.inf and (libc := _glibc()):
+        libc.mallopt(_M_MMAP_THRESHOLD, 16 * _MB)
+        libc.mallopt(_M_TRIM_THRESHOLD, 64 * _MB)
+
+
+def _glibc() -> "CDLL | None":
+    from ctypes import CDLL
+
+    return libc if sys.platform == "linux" and hasattr(libc := CDLL(None), "gnu_get_libc_version") else None
 
 
 def is_nearly_full() -> bool:

@@ -1,10 +1,9 @@
 """Frozen dataclasses that are quick to define.
 
-`dataclass` compiles up to six methods for each class, which would be a fifth of a small run. Here it compiles only
-`__init__`, and all classes share the rest.
+`dataclass` compiles up to six methods for each class, which would be a fifth of a small run. These share theirs.
 """
 
-from dataclasses import FrozenInstanceError, dataclass, field, fields
+from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
@@ -15,8 +14,25 @@ Instance = TypeVar("Instance")
 def frozen(cls: type[Instance]) -> type[Instance]:
     """As `dataclass(frozen=True, eq=False)`: for classes that hold arrays, which have no plain equality."""
     cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` would work one out from the signature
-    made: Any = dataclass(repr=False, eq=False)(cls)
-    made.__setattr__, made.__repr__ = _set_once, _repr
+    made: Any = dataclass(init=False, repr=False, eq=False)(cls)
+    defaults = {each.name: each.default for each in fields(made)}
+    factories = {each.name: each.default_factory for each in fields(made) if each.default_factory is not MISSING}
+    required = {name for name, default in defaults.items() if default is MISSING} - factories.keys()
+    check = getattr(cls, "__post_init__", None)
+
+    def initialise(self: Instance, /, *in_order: Any, **named: Any) -> None:
+        given = dict(zip(defaults, in_order, strict=False), **named)
+        if len(given) < len(in_order) + len(named) or not required <= given.keys() <= defaults.keys():
+            raise TypeError(f"{cls.__name__} takes {', '.join(defaults)}.")
+        state = self.__dict__
+        state |= defaults
+        for name, factory in factories.items():
+            state[name] = factory()
+        state |= given
+        if check:
+            check(self)
+
+    made.__init__, made.__setattr__, made.__repr__ = initialise, _refuse_change, _repr
     return cls
 
 
@@ -30,10 +46,8 @@ def record(cls: type[Instance]) -> type[Instance]:
     return cls
 
 
-def _set_once(self: object, name: str, value: object) -> None:
-    if name in self.__dict__:
-        raise FrozenInstanceError(f"cannot assign to field {name!r}")
-    self.__dict__[name] = value
+def _refuse_change(self: object, name: str, value: object) -> None:
+    raise FrozenInstanceError(f"cannot assign to field {name!r}")
 
 
 def _repr(self: Any) -> str:

@@ -12,6 +12,7 @@ from workbench.report.document import (
     Bar,
     Block,
     Cell,
+    Command,
     Figure,
     Origin,
     Plot,
@@ -84,8 +85,8 @@ def _text(cell: Cell) -> str:
 
 
 def _paragraph(text: str, kind: str = "") -> str:
-    if text.startswith("  wb "):
-        return f'<pre class="command">{_text(text.strip())}</pre>'
+    if isinstance(text, Command):
+        return f'<pre class="command">{_text(text)}</pre>'
     return f'<p class="{kind}">{_text(text)}</p>' if kind else f"<p>{_text(text)}</p>"
 
 
