@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from workbench.data.texts import number_text, number_texts
+from workbench.data.texts import number_lines, number_text, number_texts
 
 
 def test_numbers_spelt_in_bulk_are_as_those_spelt_singly():
@@ -10,3 +11,9 @@ def test_numbers_spelt_in_bulk_are_as_those_spelt_singly():
     numbers = np.concatenate([edges, scaled, scaled.round(2), np.frombuffer(random.bytes(8000))])
     for some in (numbers, numbers[::3], numbers[:0]):
         assert number_texts(some, "?") == [number_text(each) if each == each else "?" for each in some.tolist()]
+
+
+@pytest.mark.parametrize(("last", "spelt"), [(2.0, "2"), (1e-7, "1e-07"), (np.nan, "?")])
+def test_rows_of_numbers_are_spelt_as_lines(last, spelt):
+    assert number_lines(np.array([[1.0, 0.25], [-10.0, last]]), "?") == ["1,0.25", f"-10,{spelt}"]
+    assert number_lines(np.empty((0, 2)), "?") == []

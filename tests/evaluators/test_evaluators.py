@@ -61,7 +61,7 @@ def test_a_step_has_the_merits_of_its_subsets(name):
     merit, random = Evaluator.parse(name).fit(Examples.of(mixed(2))), np.random.default_rng(0)
     for parent in random.random((4, 5)) < 0.5:
         assert np.array_equal(
-            merit.flipped(parent, np.arange(5, dtype=np.int32)), merit.of(pack(parent ^ np.eye(5, dtype=bool)))
+            merit.flipped(parent, np.arange(5, dtype=np.int32), 5), merit.of(pack(parent ^ np.eye(5, dtype=bool)))
         )
 
 

@@ -30,7 +30,7 @@ from workbench.files import dates
     ],
 )
 def test_patterns_are_javas(pattern, text, milliseconds):
-    np.testing.assert_array_equal(dates.parse([text], pattern), [milliseconds])
+    np.testing.assert_array_equal(dates.parse(dates.digits_by_shape([text]), 1, pattern), [milliseconds])
 
 
 def test_a_bare_year_is_no_date(read):

@@ -49,7 +49,7 @@ def results():
         for spelling in MERITS:
             merit = Evaluator.parse(spelling).fit(data)
             parent, flips = np.arange(data.width) % 2 == 0, np.arange(data.width, dtype=np.int32)
-            yield f"{spelling} on {name}", merit.flipped(parent, flips)
+            yield f"{spelling} on {name}", merit.flipped(parent, flips, len(flips))
     data = Examples.of(mixed(0, rows=333, numeric_class=True))
     for spelling in REGRESSORS:
         yield f"{spelling} on a numeric class", Classifier.parse(spelling).fit(data.take(slice(301))).predict(data)

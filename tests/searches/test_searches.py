@@ -29,7 +29,7 @@ class Toy:
         masks = np.unpackbits(subsets, axis=1, count=self.width, bitorder="little")
         return np.array([self.worth(set(np.flatnonzero(mask))) for mask in masks], float)
 
-    def flipped(self, parent, flips):
+    def flipped(self, parent, flips, leaders):
         return np.array([self.worth(set(np.flatnonzero(parent)) ^ {flip}) for flip in flips], float)
 
 

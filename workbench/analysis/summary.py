@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,12 +11,11 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store
 from workbench.runtime import threads
-from workbench.runtime.records import record
 
 BINS = 8
 
 
-@record
+@dataclass(slots=True)  # not frozen, which would triple the cost of making 100,000
 class ColumnSummary:
     index: int
     attribute: Attribute

@@ -140,6 +140,10 @@ class Classifier(Scheme, ABC):
         """
         return lambda kept: self.fit(data.keep(kept)).importances(len(kept))
 
+    def cheaper(self) -> "Classifier | None":
+        """A quicker learner that ranks subsets of the predictors nearly alike, if there is one."""
+        return None
+
     def wrapper_fold(self, train: Examples, test: Examples) -> "WrapperFold":
         return WrapperFold(self, train, test)
 

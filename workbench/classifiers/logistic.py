@@ -9,13 +9,10 @@ from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
-from workbench.numerics.design import (
-    dense,
-    linear_scores,
-    with_intercept,
-)
+from workbench.numerics.design import dense, linear_scores
 from workbench.numerics.encoding import Encoding
 from workbench.numerics.likelihood import Likelihood
+from workbench.numerics.softmax import softmax
 from workbench.runtime.errors import counted
 from workbench.runtime.notices import Notice, notify
 from workbench.runtime.records import frozen
@@ -52,9 +49,8 @@ class Logistic(Classifier):
         if len(z) > len(data) and (has_few_rows or not encoding.is_sparse):
             # The solution lies in the span of the rows, and the penalty is the same there.
             basis, z = np.linalg.qr(dense(z))
-        likelihood = Likelihood(
-            with_intercept(z), ints(np.searchsorted(present, data.classes)), data.weights, self.ridge
-        )
+        likelihood = Likelihood(z, ints(np.searchsorted(present, data.classes)), data.weights, self.ridge)
+        del z  # the likelihood has its own copy
         found = likelihood.start()
         if found.size:
             optimise = likelihood.newton if found.size <= _MOST_FOR_NEWTON else likelihood.lbfgs
@@ -79,14 +75,6 @@ class Logistic(Classifier):
         return LogisticModel(solver.encoding, present, slopes, intercepts)
 
 
-def log_probabilities(scores: Floats) -> Floats:
-    """`[class, row]`, from the scores of all classes but the reference."""
-    scores = np.vstack([scores, np.zeros(scores.shape[1])])
-    scores -= scores.max(axis=0)
-    scores -= np.log(np.exp(scores).sum(axis=0))
-    return scores
-
-
 @frozen
 class LogisticModel(Model):
     encoding: Encoding
@@ -98,7 +86,7 @@ class LogisticModel(Model):
     def predict(self, data: Examples) -> Floats:
         out = np.zeros((len(data), data.outputs))
         scores = linear_scores(self.encoding.design(data), self.slopes) + self.intercepts
-        out[:, self.present] = np.exp(log_probabilities(scores.T)).T
+        out[:, self.present] = softmax(np.column_stack([scores, np.zeros(len(data))]))
         return out
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, Mask
 from workbench.data.dataset import Attribute
 from workbench.data.times import iso_texts
 
@@ -22,16 +22,31 @@ def number_text(number: float) -> str:
 
 def number_texts(numbers: Floats, missing: str) -> list[str]:
     """`number_text` of many, spelt in one call."""
-    import orjson  # ten times as quick as `repr`, with the same digits
-
-    numbers = np.ascontiguousarray(numbers, float)
-    spelt = orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode() + ","
-    texts = spelt.replace(".0,", ",").split(",")[: len(numbers)]
-    sizes = np.abs(numbers)
-    others = np.flatnonzero(~((sizes >= 1e-4) & (sizes < 1e16)) & (sizes != 0))  # it has its own way with exponents
+    texts = _spelt(numbers)[1:-1].split(",")[: len(numbers)]
+    others = np.flatnonzero(_is_unusual(numbers))
     for position, number in zip(others.tolist(), numbers[others].tolist(), strict=True):
         texts[position] = number_text(number) if number == number else missing
     return texts
+
+
+def number_lines(numbers: Floats, missing: str) -> list[str]:
+    """The same for `[row, column]`, with each row's joined by commas."""
+    if not _is_unusual(numbers).any():
+        return _spelt(numbers)[2:-2].split("],[")[: len(numbers)]
+    return list(map(",".join, zip(*(number_texts(column, missing) for column in numbers.T), strict=True)))
+
+
+def _spelt(numbers: Floats) -> str:
+    import orjson  # ten times as quick as `repr`, with the same digits
+
+    spelt = orjson.dumps(np.ascontiguousarray(numbers, float), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return spelt.replace(".0,", ",").replace(".0]", "]")
+
+
+def _is_unusual(numbers: Floats) -> Mask:
+    """orjson has its own way with exponents, and with what is no finite number."""
+    sizes = np.abs(numbers)
+    return np.asarray(~((sizes >= 1e-4) & (sizes < 1e16)) & (sizes != 0))
 
 
 def plain_values(attribute: Attribute, values: Floats) -> list[str | float | None]:

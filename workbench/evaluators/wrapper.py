@@ -13,10 +13,12 @@ from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.steps.selection import Merit
 from workbench.validation.evaluation import Evaluation
+from workbench.validation.folds import most_folds
 from workbench.validation.metrics import Metric, metric_for
 from workbench.validation.splitters import inner_splitter
 
 _MOST_REPEATS = 5
+_CATCHING_UP = 3  # standard errors
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +27,9 @@ class Wrapper(SubsetEvaluator):
 
     The cross-validation is run two to five times, until the errors agree. The best merit found is optimistic, since
     the search chose it: for an honest score, pass -c.
-    Kohavi and John (1997), Wrappers for feature subset selection.
+    Around an ensemble that draws at random, greedy and bestfirst race their candidates by accuracy: one that is too far
+    behind to catch up gets no more runs. A forest's first heat has a fifth of its trees.
+    Kohavi and John (1997), Wrappers for feature subset selection; Maron and Moore (1994), Hoeffding races.
     """
 
     accepts: ClassVar[Accepts] = Accepts(numeric_class=True)
@@ -66,23 +70,29 @@ class WrapperMerit(Merit):
         self.metric = Metric.parse(metric_for(wrapper.metric, None, bool(wrapper.cost)), data.target)
         costs = cost_matrix(wrapper.cost, data.target) if wrapper.cost else None
         self.rule = DecisionRule(class_shift(real_rows(data), data), costs)
+        self.by_count = self.metric.name == "accuracy" and costs is None
+        # A race could end otherwise than WEKA's search, so it is kept to learners whose digits are not WEKA's anyway.
+        self.races = self.by_count and {"seed", "size"} <= self.classifier.options().keys()
+        self._heat = None
+        if self.races and (cheaper := self.classifier.cheaper()):
+            self._heat = WrapperMerit(replace(wrapper, classifier=cheaper), data)
         self._deals = inner_splitter(data, wrapper.folds, wrapper.seed).deals(data)
         self._repeats: list[list[WrapperFold]] = []
-        self._steps: dict[bytes, Floats] = {}
+        self._steps: dict[tuple[bytes, bytes, int], Floats] = {}
         self.most_subsets = int(1e12 / (_MOST_REPEATS * sum(fold.cost for fold in self._repeat(0)) * 3))
 
     def of(self, subsets: Bits) -> Floats:
         def unpacked(block: slice) -> Mask:
             return np.unpackbits(subsets[block], axis=1, count=self.data.width, bitorder="little").view(bool)
 
-        return np.concatenate([self._merits(unpacked(block), None) for block in self._batches(len(subsets))])
+        return np.concatenate([self._merits(unpacked(block)) for block in self._batches(len(subsets))])
 
-    def flipped(self, parent: Mask, flips: Ints) -> Floats:
-        key = parent.tobytes() + flips.tobytes()  # BestFirst may expand a subset twice
+    def flipped(self, parent: Mask, flips: Ints, leaders: int) -> Floats:
+        key = parent.tobytes(), flips.tobytes(), leaders if self.races else 0  # BestFirst may expand a subset twice
         if key not in self._steps:
             positions = np.arange(len(parent))
             batches = (parent ^ (flips[block, None] == positions) for block in self._batches(len(flips)))
-            self._steps[key] = np.concatenate([np.empty(0), *(self._merits(batch, parent) for batch in batches)])
+            self._steps[key] = np.concatenate([np.empty(0), *(self._merits(each, parent, key[2]) for each in batches)])
         return self._steps[key]
 
     def _batches(self, count: int) -> list[slice]:
@@ -95,29 +105,43 @@ class WrapperMerit(Merit):
             )
         return self._repeats[number]
 
-    def _merits(self, subsets: Mask, parent: Mask | None) -> Floats:
+    def _merits(self, subsets: Mask, parent: Mask | None = None, leaders: int = 0) -> Floats:
+        """With `leaders`, the subsets race for so many places."""
         errors, runs = np.zeros((_MOST_REPEATS, len(subsets))), np.zeros(len(subsets), int)
         unsettled, done = np.arange(len(subsets)), 0
         most = _MOST_REPEATS if self.agreement >= 0 else 1
+        if self._heat and 0 < leaders < len(subsets) / 2:
+            errors[:1], runs[:] = self._heat._errors(subsets, parent, range(1)), 1
+            unsettled = unsettled[self._can_catch_up(errors[0], 1, leaders)]
         while len(unsettled) and done < most:
-            at_once = 2 if done == 0 and most > 1 else 1  # agreement needs two to judge by
+            at_once = 2 if done == 0 and most > 1 and not leaders else 1
             numbers = range(done, done + at_once)
             errors[numbers.start : numbers.stop, unsettled] = self._errors(subsets[unsettled], parent, numbers)
             done = runs[unsettled] = numbers.stop
-            so_far = errors[:done, unsettled] / magnitude(errors[:done, unsettled].T)
-            unsettled = unsettled[so_far.std(axis=0) > self.agreement * so_far.mean(axis=0)]
+            if done > 1:  # agreement needs two to judge by
+                so_far = errors[:done, unsettled] / magnitude(errors[:done, unsettled].T)
+                unsettled = unsettled[so_far.std(axis=0) > self.agreement * so_far.mean(axis=0)]
+            if 0 < leaders < len(subsets):
+                unsettled = unsettled[self._can_catch_up(sum(errors) / runs, done, leaders)[unsettled]]
         mean = sum(errors) / runs
         return np.asarray(-mean if self.metric.sign < 0 else 1 - mean)
+
+    def _can_catch_up(self, rates: Floats, done: int, leaders: int) -> Mask:
+        """From the error rates after so many runs. Runs on the same rows differ less than a binomial would."""
+        weights = self.data.weights
+        rows = min(most_folds(self.data), weights.sum() ** 2 / (weights**2).sum())
+        last_leader = np.sort(rates)[leaders - 1]
+        variance = (rates * (1 - rates) + last_leader * (1 - last_leader) + 1 / rows) / rows
+        return np.asarray(rates - last_leader <= _CATCHING_UP * np.sqrt(variance * (1 / done - 1 / _MOST_REPEATS)))
 
     def _errors(self, subsets: Mask, parent: Mask | None, numbers: range) -> Floats:
         """`[repeat, subset]`: the metric if lower is better, else 1 less the metric."""
         repeats = [self._repeat(number) for number in numbers]
         pieces = blocks(len(subsets), repeats[0][0].cost, least=repeats[0][0].least_batch)
-        by_count = self.metric.name == "accuracy" and self.rule.costs is None
 
         def run(task: tuple[WrapperFold, slice]) -> Floats:
             fold, block = task
-            if by_count:
+            if self.by_count:
                 return np.asarray((fold.decide(subsets[block], parent) != fold.test.classes) @ fold.test.weights)
             return fold.predict(subsets[block], parent)
 
@@ -125,7 +149,7 @@ class WrapperMerit(Merit):
         errors = []
         for folds in repeats:
             by_fold = [np.concatenate([next(results) for _ in pieces]) for _ in folds]
-            if by_count:
+            if self.by_count:
                 errors.append(sum(by_fold) / sum(fold.test.weights.sum() for fold in folds))
             else:
                 errors.append(self._judged(folds, by_fold))

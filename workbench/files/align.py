@@ -17,6 +17,7 @@ from workbench.files.numbers import parse_number
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, counted, did_you_mean, quoted, some_of
 from workbench.runtime.notices import Note, Notice
+from workbench.runtime.threads import blocks, parallel_map
 
 
 def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]) -> Dataset:
@@ -69,9 +70,13 @@ def _laid_out(data: Dataset, sources: dict[int, int], width: int) -> Store:
         places[list(sources)] = np.arange(len(sources))
         parts = (columns_of(data.values, list(sources.values())), np.zeros((1, len(data))))
         return SparseColumns.stacked([SparseColumns.of(part) for part in parts]).pick(places)
-    values = np.full((width, len(data)), np.nan)
-    for column, position in sources.items():
-        values[column] = data.values[position]
+    values = np.empty((width, len(data)))
+
+    def fill(block: slice) -> None:
+        for column in range(width)[block]:
+            values[column] = data.values[sources[column]] if column in sources else np.nan
+
+    parallel_map(fill, blocks(width, len(data)))
     return values
 
 

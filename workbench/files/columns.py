@@ -5,13 +5,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute
 from workbench.files import dates
-from workbench.files.numbers import is_missing_word, parse_number
+from workbench.files.numbers import MISSING_WORDS, is_missing_word, parse_number
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import did_you_mean, quoted
 
@@ -77,19 +78,19 @@ def read_declared(attribute: Attribute, texts: Texts) -> Reading:
 def read_dates(attribute: Attribute, texts: Texts) -> Reading:
     """In the attribute's pattern, or else in the one spelling that fits them all."""
     name, spelling = attribute.name, attribute.spelling
-    cells = ["" if text is None or is_missing_word(text) else text.strip() for text in texts]
-    is_given = np.array(list(map(bool, cells)), bool)
+    cells = [cell if text and (cell := text.strip()).lower() not in MISSING_WORDS else "" for text in texts]
+    is_given = np.fromiter(map(bool, cells), bool, len(cells))
     if not is_given.any():
         return attribute, [math.nan] * len(texts)
     first = int(is_given.argmax())
     is_guessed = attribute.date_format in (None, "dmy", "mdy")
     readings: dict[str, Floats] = {}
-    misfits = {}
+    misfits, parse = {}, partial(dates.parse, dates.digits_by_shape(cells), len(cells))
     for pattern in _patterns(attribute.date_format, cells):
         if is_guessed and spelling.repair and re.search(r"(?<!y)yy(?!y)", pattern):
-            spelling = replace(spelling, first_year=dates.tightest_century(cells, pattern))
+            spelling = replace(spelling, first_year=dates.tightest_century(parse(pattern, 2000)))
         try:
-            readings[pattern] = dates.parse(cells, pattern, spelling.first_year)
+            readings[pattern] = parse(pattern, spelling.first_year)
         except ValueError:
             raise BadCellError(
                 first, f"cannot read {name!r} by the date pattern {pattern!r}. Try yyyy-MM-dd."

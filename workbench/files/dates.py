@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.arrays import Floats, distinct_values
+from workbench.data.arrays import Bits, Floats, distinct_values
 from workbench.files.shapes import by_shape
 
 ISO = "ISO 8601"
@@ -42,21 +42,35 @@ _ANY_DATE = (
 )
 
 Whole = NDArray[np.int64]
+Shapes = dict[str, tuple[Whole, Bits]]
+"""For each shape: the positions of its texts, and `[text, place]`, their digits."""
 
 
-def parse(texts: Sequence[str], pattern: str, first_year: int = 1950) -> Floats:
-    """Milliseconds since 1970; NaN where a text does not fit. Raises ValueError for a pattern that cannot be used."""
-    grammar, times = _grammar(pattern), np.full(len(texts), np.nan)
+def digits_by_shape(texts: Sequence[str]) -> Shapes:
+    """The form in which dates are parsed, by as many patterns as need be."""
+    shapes = {}
     for shape, positions in by_shape(texts, leading_zeros=False).items():
-        if len(shape) < 200 and (match := grammar.fullmatch(shape)):
-            fields = _fields(match, [texts[position] for position in positions])
-            times[positions] = _times(match, fields, first_year)
+        if 0 < len(shape) < 200:
+            alike = texts if len(positions) == len(texts) else map(texts.__getitem__, positions)
+            signs = np.frombuffer("".join(alike).encode("ascii", "replace"), np.uint8).reshape(len(positions), -1)
+            shapes[shape] = np.array(positions), signs - ord("0")
+    return shapes
+
+
+def parse(shapes: Shapes, count: int, pattern: str, first_year: int = 1950) -> Floats:
+    """Milliseconds since 1970; NaN where a text does not fit. Raises ValueError for a pattern that cannot be used."""
+    grammar, times = _grammar(pattern), np.full(count, np.nan)
+    for shape, (positions, digits) in shapes.items():
+        if match := grammar.fullmatch(shape):
+            times[positions] = _times(match, _fields(match, digits), first_year)
     return times
 
 
-def tightest_century(texts: Sequence[str], pattern: str) -> int:
-    """The first of the hundred years that hold these two-digit years closest together, with room on both sides."""
-    times = parse(texts, pattern, first_year=2000)
+def tightest_century(times: Floats) -> int:
+    """The first of the hundred years that hold two-digit years closest together, with room on both sides.
+
+    `times` were parsed with 2000 as the first year.
+    """
     known = times[~np.isnan(times)].astype("datetime64[ms]")
     years = distinct_values(known.astype("datetime64[Y]").astype(int) + 1970 - 2000)
     if not len(years):
@@ -142,14 +156,13 @@ def _is_number(token: str) -> bool:
     return re.fullmatch(r"[yYdDHkKhmsSf]+|[ML]{1,2}", token) is not None
 
 
-def _fields(match: re.Match[str], texts: list[str]) -> dict[str, Whole]:
+def _fields(match: re.Match[str], digits: Bits) -> dict[str, Whole]:
     """The numbers in texts of the matched shape."""
-    digits = np.array(texts).view(np.int32).reshape(len(texts), -1)
     fields = {}
     for name, text in match.groupdict().items():
         if text and text.isdecimal():
             start, length = match.start(name), min(len(text), 9)
-            fields[name] = (digits[:, start : start + length] - ord("0")) @ 10 ** np.arange(length)[::-1]
+            fields[name] = digits[:, start : start + length] @ 10 ** np.arange(length)[::-1]
             if name == "f":
                 fields[name] = fields[name] * 10 ** (9 - length) // 1000  # microseconds
     return fields

@@ -55,6 +55,8 @@ def _series(attribute: Attribute, values: Floats) -> object:
 
 
 def _column(attribute: Attribute, series: pd.Series) -> tuple[Attribute, Floats]:
+    if series.dtype == np.float64:
+        return attribute, series.to_numpy()
     holds = pd.api.types.infer_dtype(series)
     if pd.api.types.is_any_real_numeric_dtype(series) or holds in _NUMBERS:
         values = np.asarray(pd.to_numeric(series).to_numpy(float, na_value=np.nan), np.float64)

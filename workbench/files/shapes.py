@@ -17,7 +17,11 @@ def by_shape(texts: Sequence[str], leading_zeros: bool = True) -> dict[str, list
     encoded = joined.encode(errors="replace")
     if leading_zeros:
         encoded = _LEADING_ZERO.sub(b"\xff", encoded)
-    shapes = encoded.translate(_NINES).decode().split("\0")
+    joined = encoded.translate(_NINES).decode() + "\0"
+    first = joined[: joined.index("\0") + 1]
+    if len(first) * len(texts) == len(joined) and first * len(texts) == joined:  # as in most columns of dates
+        return {first[:-1]: list(range(len(texts)))}
+    shapes = joined.split("\0")
     positions = defaultdict(list)
     for position, shape in enumerate(shapes[: len(texts)]):
         positions[shape].append(position)

@@ -3,6 +3,7 @@
 import cython
 import numpy as np
 from cython.cimports.libc.math import sqrt
+from cython.cimports.workbench.kernels.bits import lowest_bit
 
 
 def merits(
@@ -16,6 +17,7 @@ def merits(
     width = relevance.shape[0]
     links: cython.double[::1] = np.zeros(width)  # each attribute's summed correlation with the members
     held: cython.uchar[::1] = np.zeros(subsets.shape[1], np.uint8)
+    redundancies: cython.double[::1] = np.empty(subsets.shape[0])
     relevant: cython.double = 0
     redundant: cython.double = 0
     with cython.nogil:
@@ -24,16 +26,15 @@ def merits(
                 wanted: cython.int = subsets[s, byte]
                 changed: cython.int = wanted ^ held[byte]
                 held[byte] = wanted
-                attribute = 8 * byte
                 while changed:
-                    if changed & 1:
-                        sign: cython.double = 2 * (wanted & 1) - 1
-                        relevant += sign * relevance[attribute]
-                        redundant += sign * (1 + 2 * links[attribute])
-                        row = cython.address(correlations[slots[attribute], 0])
-                        for other in range(width):
-                            links[other] += sign * row[other]
-                    changed >>= 1
-                    wanted >>= 1
-                    attribute += 1
-            out[s] = relevant / sqrt(redundant) if redundant > 0.5 else 0.0
+                    bit = lowest_bit(changed)
+                    changed &= changed - 1
+                    attribute, sign = 8 * byte + bit, 2.0 * (wanted >> bit & 1) - 1
+                    relevant += sign * relevance[attribute]
+                    redundant += sign * (1 + 2 * links[attribute])
+                    row = cython.address(correlations[slots[attribute], 0])
+                    for other in range(width):
+                        links[other] += sign * row[other]
+            out[s], redundancies[s] = relevant, redundant
+        for s in range(subsets.shape[0]):  # on its own, this loop runs in vectors
+            out[s] = out[s] / sqrt(redundancies[s]) if redundancies[s] > 0.5 else 0.0

@@ -120,7 +120,8 @@ def accepted_cut(
     criterion: Criterion, first: cython.Py_ssize_t, last: cython.Py_ssize_t, as_published: cython.bint
 ) -> cython.Py_ssize_t:
     """The first observation after the best cut of an interval, or 0 if no cut is worth its description."""
-    criterion.weigh(first, last)
+    if not (criterion.whole and first == criterion.first and last == criterion.last):  # else they are weighed already
+        criterion.weigh(first, last)
     candidates = criterion.thresholds(first, last)
     if candidates == 0:
         return 0
@@ -134,13 +135,15 @@ def accepted_cut(
     middle = criterion.cuts[best].position + 1
     present = classes_present(criterion)
     delta = (log2(3.0**present - 2) if present < 100 else present * log2(3.0)) - weighted_entropy(criterion)
+    gain = impurity - cost
+    places: cython.double = max(weight - 1, 1) if as_published else candidates
+    if gain <= noise or gain <= log2(places) + delta:  # the two halves can only add to delta
+        return 0
     criterion.weigh(first, middle)
     delta += weighted_entropy(criterion)
     criterion.weigh(middle, last)
     delta += weighted_entropy(criterion)
-    gain = impurity - cost
-    places: cython.double = max(weight - 1, 1) if as_published else candidates
-    return middle if gain > noise and gain > log2(places) + delta else 0
+    return middle if gain > log2(places) + delta else 0
 
 
 @cython.cfunc

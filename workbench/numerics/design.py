@@ -11,6 +11,7 @@ from workbench.kernels.sparse import weighted_products
 from workbench.runtime.arguments import argument
 from workbench.runtime.memory import require_memory
 from workbench.runtime.records import frozen
+from workbench.runtime.threads import blocks
 
 FARTHEST = 1e50  # keeps products finite
 _LARGEST_OFFSET = 100
@@ -99,16 +100,19 @@ def linear_scores(z: Design, slopes: Floats) -> Floats:
 
 
 def times_transposed(factors: Floats, z: Design) -> Floats:
-    """`factors[k, row] @ z.T`."""
-    return (z @ factors.T).T if isinstance(z, SparseDesign) else np.asarray(factors @ z.T)
+    """`factors[k, row] @ z.T`. Where the result is small, `@` keeps the GIL, and `dot` does not."""
+    return (z @ factors.T).T if isinstance(z, SparseDesign) else np.asarray(np.dot(factors, z.T))
 
 
 def products(z: Design, weights: Floats) -> Floats:
-    """`(z * weights) @ z.T`."""
+    """`(z * weights) @ z.T`, for weights from 0 up."""
     if isinstance(z, SparseDesign):
         return z.products(weights)
-    rooted = z * np.sqrt(weights)
-    return np.asarray(rooted @ rooted.T)
+    total, roots, size = np.zeros((len(z), len(z))), np.sqrt(weights), max(1536, 4 * len(z))
+    for rows in blocks(len(weights), 1, size, size):  # each stays in the cache
+        rooted = z[:, rows] * roots[rows]
+        total += rooted @ rooted.T
+    return total
 
 
 def moments(cells: SparseColumns, weights: Floats) -> tuple[Floats, Floats]:

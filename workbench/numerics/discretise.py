@@ -19,7 +19,7 @@ from workbench.numerics import large_tables
 from workbench.numerics.transforms import Transform
 from workbench.runtime.memory import require_memory
 from workbench.runtime.records import frozen
-from workbench.runtime.threads import blocks, parallel_map
+from workbench.runtime.threads import blocks, parallel_map, parallel_map_with
 
 _LARGEST_TABLE = 2**20  # cells
 
@@ -139,12 +139,13 @@ def _cut_dense(data: Examples, as_published: bool) -> tuple[Ints, list[_Cut]]:
     ranks, items = data.ranks, make_items(data.rows, data.classes, data.weights)
     codes = np.empty((data.width, len(data)), np.int32)
 
-    def of_block(block: slice) -> list[_Cut]:
-        found = Cutter(items, data.outputs, as_published).dense(ranks, data.columns[block], codes[block])
+    def of_block(cutter: Cutter, block: slice) -> list[_Cut]:
+        found = cutter.dense(ranks, data.columns[block], codes[block])
         return [(block.start + position, below, above) for position, below, above in found]
 
-    pieces = blocks(data.width, len(data), least=max(5e4, 4 * len(data)))
-    return codes, [cut for cuts in parallel_map(of_block, pieces) for cut in cuts]
+    pieces = blocks(data.width, len(data), least=2e5)
+    parts = parallel_map_with(lambda: Cutter(items, data.outputs, as_published), of_block, pieces)
+    return codes, [cut for cuts in parts for cut in cuts]
 
 
 def _cut_sparse(data: Examples, as_published: bool) -> tuple[SparseCodes, list[_Cut]]:

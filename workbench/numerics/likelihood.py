@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints
-from workbench.numerics.design import Design, SparseDesign, dense, products, times_transposed
+from workbench.numerics.design import Design, SparseDesign, dense, products, times_transposed, with_intercept
 from workbench.runtime.threads import blocks, checkpoint, parallel_map
 
 _QUICK_PROGRESS = 0.6  # the most that a step may promise, as a share of what the last one did
@@ -40,6 +40,26 @@ def _probabilities(coefficients: Floats, z: Design) -> Floats:
     return np.asarray(odds)
 
 
+def _hessian(coefficients: Floats, z: Design, weights: Floats) -> Floats:
+    probabilities = _probabilities(coefficients, z)[:-1]
+    classes, width = len(probabilities), len(z)
+    if isinstance(z, SparseDesign) or width >= 5 * classes:  # each pair's block is symmetric, which halves the work
+        pairs = {}
+        for a, b in combinations_with_replacement(range(classes), 2):
+            other, sign = (1 - probabilities[a], 1) if a == b else (probabilities[b], -1)
+            pairs[a, b] = pairs[b, a] = sign * products(z, weights * probabilities[a] * other)
+        return np.block([[pairs[a, b] for b in range(classes)] for a in range(classes)])
+    hessian, own = np.zeros((classes * width,) * 2), np.zeros((classes * width, width))
+    for rows in blocks(len(weights), 1, 512, 512):
+        rooted = z[:, rows] * np.sqrt(weights[rows])
+        scaled = (probabilities[:, None, rows] * rooted).reshape(classes * width, -1)
+        hessian -= scaled @ scaled.T
+        own += scaled @ rooted.T
+    for start in range(0, classes * width, width):
+        hessian[start : start + width, start : start + width] += own[start : start + width]
+    return hessian
+
+
 def _tolerance(iteration: int, step: Floats) -> float:
     """The share of the loss below which a step is the last.
 
@@ -65,15 +85,19 @@ class Likelihood:
     """
 
     def __init__(self, z: Design, classes: Ints, weights: Floats, ridge: float) -> None:
-        self.z, self.classes, self.weights = z, classes, weights
-        self.ridge, self.totals = np.append(0, np.full(len(z) - 1, ridge)), np.bincount(classes, weights).astype(float)
-        self.parts: list[tuple[slice, Design]] = [(slice(None), z)]
-        if not isinstance(z, SparseDesign):
+        """`z` has no column for the intercept yet."""
+        self.classes, self.weights, self.width = classes, weights, len(z) + 1
+        self.ridge, self.totals = np.append(0, np.full(len(z), ridge)), np.bincount(classes, weights).astype(float)
+        self.is_sparse = isinstance(z, SparseDesign)
+        if isinstance(z, SparseDesign):
+            self.parts = [(slice(None), with_intercept(z))]
+        else:
             cost = max(_BLOCK, 128 * len(self.totals))
-            self.parts = [(rows, z[:, rows]) for rows in blocks(len(classes), len(self.totals), cost, cost)]
+            pieces = blocks(len(classes), len(self.totals), cost, cost)
+            self.parts = [(rows, with_intercept(z[:, rows])) for rows in pieces]
 
     def start(self) -> Floats:
-        return np.outer(np.log(self.totals[:-1] / self.totals[-1]), np.arange(len(self.z)) == 0)
+        return np.outer(np.log(self.totals[:-1] / self.totals[-1]), np.arange(self.width) == 0)
 
     def at(self, coefficients: Floats) -> Point:
         def of_part(rows: slice, z: Design) -> tuple[float, Floats]:
@@ -131,7 +155,7 @@ class Likelihood:
         """The coefficients, and whether they converged. Nocedal (1980)."""
         point = self.at(start)
         history: deque[tuple[Floats, Floats, float]] = deque(maxlen=10 if start.size < 2**18 else 4)
-        inverses, has_own_hessians = None, len(self.z) <= _WIDEST_OWN_HESSIAN and not isinstance(self.z, SparseDesign)
+        inverses, has_own_hessians = None, self.width <= _WIDEST_OWN_HESSIAN and not self.is_sparse
         first_loss = point.loss
         for iteration in range(iterations):
             if point.loss < first_loss / 4:  # the classes are all but separated, and such curvatures mislead
@@ -170,7 +194,7 @@ class Likelihood:
 
     def _own_inverses(self, coefficients: Floats) -> Floats:
         """`[class, column, column]`: of the blocks on the Hessian's diagonal."""
-        width = len(self.z)
+        width = self.width
         first, second = np.triu_indices(width)
         sums = np.zeros((len(self.totals), len(first)))
         for rows, part in self.parts:
@@ -199,23 +223,7 @@ class Likelihood:
         """At the `start` every row has the same probabilities, so it factorises."""
         probabilities = self.totals[:-1] / self.totals.sum()
         covariances = np.diag(probabilities) - np.outer(probabilities, probabilities)
-        return np.asarray(np.kron(covariances, products(self.z, self.weights)))
+        return np.asarray(np.kron(covariances, sum(products(z, self.weights[rows]) for rows, z in self.parts)))
 
     def _hessian(self, coefficients: Floats) -> Floats:
-        probabilities = _probabilities(coefficients, self.z)[:-1]
-        classes, width = len(probabilities), len(self.z)
-        if isinstance(self.z, SparseDesign):
-            pairs = {
-                (a, b): self.z.products(self.weights * probabilities[a] * ((a == b) - probabilities[b]))
-                for a, b in combinations_with_replacement(range(classes), 2)
-            }
-            return np.block([[pairs[min(a, b), max(a, b)] for b in range(classes)] for a in range(classes)])
-        hessian, own = np.zeros((classes * width,) * 2), np.zeros((classes * width, width))
-        for rows in blocks(len(self.weights), 1, 512, 512):
-            rooted = self.z[:, rows] * np.sqrt(self.weights[rows])
-            scaled = (probabilities[:, None, rows] * rooted).reshape(classes * width, -1)
-            hessian -= scaled @ scaled.T
-            own += scaled @ rooted.T
-        for start in range(0, classes * width, width):
-            hessian[start : start + width, start : start + width] += own[start : start + width]
-        return hessian
+        return np.asarray(sum(_hessian(coefficients, z, self.weights[rows]) for rows, z in self.parts))

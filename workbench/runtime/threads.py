@@ -16,6 +16,7 @@ from workbench.runtime.errors import UsageError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Space = TypeVar("Space")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 # The items that the running code is part of, outermost first, each as its batch and its index there.
@@ -76,6 +77,24 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], label: s
             results.append(work(item))
             task.done += 1
         return results
+
+
+def parallel_map_with(
+    make: Callable[[], Space], work: Callable[[Space, Item], Result], items: Iterable[Item], label: str = ""
+) -> list[Result]:
+    """As `parallel_map`, but each item takes over the working space of an earlier one, if one is free."""
+    spare: list[Space] = []
+
+    def in_space(item: Item) -> Result:
+        try:
+            space = spare.pop()
+        except IndexError:
+            space = make()
+        result = work(space, item)
+        spare.append(space)
+        return result
+
+    return parallel_map(in_space, items, label)
 
 
 def blocks(count: int, cost_each: float = 1, least: float = 1e5, most: float = 5e7) -> list[slice]:

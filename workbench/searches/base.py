@@ -32,10 +32,10 @@ class Archive:
     def of_one(self, subset: Mask) -> Candidate:
         return Candidate(subset, float(self.of(pack(subset[None]))[0]))
 
-    def flipped(self, parent: Mask, adding: bool) -> tuple[Ints, Floats]:
+    def flipped(self, parent: Mask, adding: bool, leaders: int) -> tuple[Ints, Floats]:
         """The attributes that can be added to `parent`, or else removed, and its merit after each such change."""
         flips = ints(np.flatnonzero(~parent if adding else parent))
-        return flips, self._counted(self.merit.flipped(parent, flips))
+        return flips, self._counted(self.merit.flipped(parent, flips, leaders))
 
     def note(self, step: Candidate) -> Candidate:
         self.steps.append(step)
@@ -43,7 +43,7 @@ class Archive:
 
     def best_flip(self, parent: Mask, adding: bool) -> tuple[int, Candidate]:
         """On a tie, the first attribute is added or the last removed."""
-        flips, merits = self.flipped(parent, adding)
+        flips, merits = self.flipped(parent, adding, leaders=1)
         best = merits.argmax() if adding else len(merits) - 1 - merits[::-1].argmax()
         return int(flips[best]), Candidate(flip(parent, flips[best]), float(merits[best]))
 

@@ -14,7 +14,7 @@ _LEAST_GAIN = 1e-5
 
 @dataclass(frozen=True, kw_only=True)
 class BestFirst(SeededSearch):
-    """Change one attribute at a time, always from the best subset not yet expanded.
+    """Change one attribute at a time, always from the best of the subsets that are waiting.
 
     Unlike a greedy search it can back out of a dead end. An addition must gain more than 0.00001; a deletion must
     only lose nothing.
@@ -39,7 +39,7 @@ class BestFirst(SeededSearch):
             if self.direction != "forward":
                 directions.append(REMOVE)
             for adding in directions:
-                flips, merits = archive.flipped(parent, adding)
+                flips, merits = archive.flipped(parent, adding, self.patience)
                 if (winner := _improvement(merits, best, adding, size)) is not None:
                     best = archive.note(Candidate(flip(parent, flips[winner]), float(merits[winner])))
                 leaders = np.argsort(-merits, kind="stable")[: self.patience]

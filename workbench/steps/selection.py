@@ -116,8 +116,8 @@ class Merit(ABC):
         """Each row is a subset, packed with the first predictor as the lowest bit."""
 
     @abstractmethod
-    def flipped(self, parent: Mask, flips: Ints) -> Floats:
-        """Of `parent` with each one of `flips` added or removed."""
+    def flipped(self, parent: Mask, flips: Ints, leaders: int) -> Floats:
+        """Of `parent` with each one of `flips` added or removed. All but the best `leaders` may be rough."""
 
     def finish(self, subset: Mask, most: int) -> Mask:
         """The subset to select, given the best that the search found."""

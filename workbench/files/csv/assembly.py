@@ -91,9 +91,10 @@ class Assembly:
         table, rounded = self.table, self.table.rounded()
         spelling = replace(self.options.spelling, decimal="," if self.scan.point == "," else None)
         attributes, meanings = [], {}
+        unusual = {*table.texts, *rounded, *np.flatnonzero(table.as_text).tolist()}
         for column, name in names.items():
             attribute = wanted.get(column) or Attribute(name, spelling=spelling)
-            if column in table.texts or column in rounded or table.as_text[column]:
+            if column in unusual:
                 attribute, values = self._read_column(column, attribute, column in wanted, rounded.get(column))
                 if table.as_text[column]:
                     meanings[column] = values

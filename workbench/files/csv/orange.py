@@ -22,11 +22,11 @@ class Declared(NamedTuple):
 
 def declared_in_rows(names: list[str], types: list[str], flags: list[str]) -> list[Declared] | None:
     """None unless the two rows are Orange's. A type may also be a list of labels, parted by blanks."""
+    if not all(cell in _KINDS or not cell or " " in cell for cell in map(str.strip, types)):
+        return None
     types, flags = ([cell.strip() for cell in row] + [""] * (len(names) - len(row)) for row in (types, flags))
     words = [[word for word in cell.split() if "=" not in word] for cell in flags]
     if not all(word in _ROLES or word in _ROLES.values() for cell in words for word in cell):
-        return None
-    if not all(cell in _KINDS or not cell or " " in cell for cell in types):
         return None
     if not any(cell in _KINDS for cell in types) and ["class"] not in words:
         return None

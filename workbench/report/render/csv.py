@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 
-from workbench.data.arrays import Floats
-from workbench.data.texts import number_text, number_texts
+from workbench.data.texts import number_lines, number_text
 from workbench.files.writing import csv_cell
 from workbench.report.document import Cell, Figure, Report, text_of
 from workbench.report.rows import ByColumn
@@ -37,16 +37,21 @@ def render(report: Report) -> str:
             return number_text(value)
         return ""
 
-    def spell_column(cells: Sequence[Cell] | Floats) -> Iterable[str]:
-        return number_texts(cells, "") if isinstance(cells, np.ndarray) else map(spell, cells)
+    def spell_block(rows: ByColumn, block: slice) -> Iterator[Iterable[str]]:
+        """A piece of each row at a time: a cell, or the numbers that stand side by side."""
+        for are_numbers, columns in groupby(rows.columns, lambda column: isinstance(column, np.ndarray)):
+            if are_numbers:
+                yield number_lines(np.array([column[block] for column in columns]).T, "")
+            else:
+                yield from (map(cache(spell), column[block]) for column in columns)
 
     def lines(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
         if not isinstance(rows, ByColumn):
             yield from (",".join(map(spell, row)) + "\n" for row in rows)
             return
         for start in range(0, len(rows), _BLOCK_ROWS):
-            columns = (spell_column(each[start : start + _BLOCK_ROWS]) for each in rows.columns)
-            yield "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
+            pieces = spell_block(rows, slice(start, start + _BLOCK_ROWS))
+            yield "\n".join(map(",".join, zip(*pieces, strict=True))) + "\n"
 
     table = report.sheet().without_bars()
     return "".join([*lines([table.header]), *lines(table.rows)])
