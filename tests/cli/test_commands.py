@@ -47,13 +47,15 @@ def test_a_small_run_loads_no_heavy_library():
         "sample:iris.csv",
         "-e",
         "cfs",
-        "--format",
-        "json",
         env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"},
     ).err
     loaded = {line.rpartition("|")[2].strip() for line in said.splitlines()}
     assert "numpy" in loaded
-    assert not loaded & {"pandas", "scipy", "matplotlib", "rich", "distributed"}
+    assert not loaded & {"pandas", "scipy", "matplotlib", "rich.console", "distributed", "numpy.ma", "shutil"}
+    assert not loaded & {"workbench.compose.tuning", "workbench.compose.predictor", "workbench.storage"}
+    assert (
+        len([name for name in loaded if name.startswith("workbench")]) <= 175
+    )  # each costs a quarter of a millisecond
 
 
 def test_standard_input():

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
-from click.shell_completion import CompletionItem
 
 from workbench.report.render.formats import FORMATS
 from workbench.schemes import registry
@@ -49,7 +48,9 @@ def scheme(role: str, help: str, plural: str | None = None, default: str | None 
 
 
 def data(**settings: Any) -> Callable[[Command], Command]:
-    def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
         from workbench.files.source import samples
 
         bundled = [CompletionItem(f"sample:{name}") for name in samples() if f"sample:{name}".startswith(start)]

@@ -9,7 +9,6 @@ from workbench.data.arrays import Floats
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.stores import with_columns, without_zeros
 from workbench.data.texts import value_texts
-from workbench.files.align import are_digits_of_dates, as_nominal, parsed
 from workbench.files.numbers import number_in
 from workbench.files.options import ReadOptions
 from workbench.runtime.arguments import argument
@@ -18,6 +17,8 @@ from workbench.runtime.errors import UsageError
 
 def retyped(data: Dataset, options: ReadOptions) -> Dataset:
     """A table whose columns came with types, with the types that the user asks for."""
+    from workbench.files.align import are_digits_of_dates, as_nominal, parsed
+
     if options.transpose:
         raise UsageError(f"{argument('transpose')} is for CSV files and workbooks. Save {data.name} as one.")
     attributes = list(data.attributes)

@@ -2,7 +2,7 @@
 
 import math
 
-from workbench.compose.tuning import Tuned
+from workbench.compose.pipeline import Pipeline
 from workbench.problem.problem import Problem
 from workbench.report.document import percent, text_of
 from workbench.report.evaluation import baseline_name, figure, interval_text, permutation_lines, title_of
@@ -15,7 +15,7 @@ from workbench.workflows.experiment import Experiment
 
 
 def experiment_title(experiment: Experiment) -> str:
-    tuned = f", tuning {' '.join(experiment.scheme.grid)}" if isinstance(experiment.scheme, Tuned) else ""
+    tuned = "" if isinstance(experiment.scheme, Pipeline) else f", tuning {' '.join(experiment.scheme.grid)}"
     return f"{experiment.problem.name}: {experiment.pipeline.title}{tuned}, by {experiment.method}"
 
 

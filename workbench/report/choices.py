@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from workbench.compose.pipeline import Pipeline
-from workbench.compose.tuning import Tuning
 from workbench.report.document import Block, Cell, Command, Table, bars
 from workbench.report.evaluation import figure, title_of
 from workbench.runtime.arguments import command_line, flag_words
@@ -19,6 +18,7 @@ from workbench.workflows.experiment import Experiment
 
 if TYPE_CHECKING:
     from workbench.classifiers.blend import Blend
+    from workbench.compose.tuning import Tuning
 
 
 def findings_json(findings: Findings) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def findings_blocks(findings: Findings | None) -> list[Block]:
     return [*map(Table.of, findings.tables), findings.summary] if findings else []
 
 
-def tuning_json(tuning: Tuning) -> dict[str, Any]:
+def tuning_json(tuning: "Tuning") -> dict[str, Any]:
     def plain(values: dict[str, object]) -> dict[str, object]:
         return {path: str(value) if isinstance(value, Scheme | tuple) else value for path, value in values.items()}
 
@@ -42,7 +42,7 @@ def tuning_json(tuning: Tuning) -> dict[str, Any]:
     }
 
 
-def tuning_table(tuning: Tuning) -> Table:
+def tuning_table(tuning: "Tuning") -> Table:
     scores = [score for _, score in tuning.candidates]
     rows: list[Sequence[Cell]] = [
         (*map(spell, values.values()), figure(tuning.metric, score), bar, "chosen" if i == tuning.best else "")

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from workbench.compose.predictor import Predictions, Predictor
-from workbench.report.classification import ClassificationReport, PredictionReport
+from workbench.report.classification import ClassificationReport
 from workbench.report.comparison import ComparisonReport
 from workbench.report.document import Figure, Report
 from workbench.report.forest import ForestReport
 from workbench.report.inspection import InspectionReport
 from workbench.report.model import ModelReport
 from workbench.report.outliers import OutliersReport
+from workbench.report.predictions import PredictionReport
 from workbench.report.render import html, json
 from workbench.report.selection import SelectionReport
 from workbench.workflows.classify import Classification

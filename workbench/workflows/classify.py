@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, ClassVar, Unpack
 from workbench.classifiers.base import Classifier, Model
 from workbench.compose.decided import Decided
 from workbench.compose.pipeline import Pipeline, default_classifier
-from workbench.compose.predictor import Predictor
-from workbench.compose.tuning import Tuning
 from workbench.data.examples import Examples
 from workbench.data.reported import Reported
 from workbench.evaluators.base import Evaluator
@@ -26,6 +24,8 @@ from workbench.workflows.experiment import ExperimentOptions, plan
 
 if TYPE_CHECKING:
     from workbench.analysis.curves import Curves
+    from workbench.compose.predictor import Predictor
+    from workbench.compose.tuning import Tuning
 
 
 @frozen
@@ -34,7 +34,7 @@ class Classification(Reported):
     pipeline: Pipeline
     final: Pipeline = field(repr=False)
     """The pipeline with any tuned options set, and with what auto chose."""
-    tuning: Tuning | None = field(repr=False)
+    tuning: "Tuning | None" = field(repr=False)
     """On all rows. Each fold of the evaluation has tuned for itself."""
     selected: Selected | None = field(repr=False)
     """On all rows, if the evaluator chooses among methods."""
@@ -48,8 +48,10 @@ class Classification(Reported):
         return self.assessment.evaluation
 
     @cached
-    def model(self) -> Predictor:
+    def model(self) -> "Predictor":
         """Fitted on all rows, when first asked for."""
+        from workbench.compose.predictor import Predictor
+
         data = self.problem.learnable
         with threads.using(self.jobs):
             fitted = self.fitted or self.final.fit(data)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from workbench.classifiers.base import Classifier
 from workbench.compose.pipeline import Pipeline
-from workbench.compose.tuning import Tuned, Tuning
 from workbench.data.examples import Examples
 from workbench.files.in_memory import is_pair
 from workbench.files.tables import Data, row_names
@@ -24,6 +23,7 @@ from workbench.workflows.gates import Baseline, Gate, bounds
 from workbench.workflows.resampling import DEFAULT_FOLDS, Resampling, fold_rules, optimism
 
 if TYPE_CHECKING:
+    from workbench.compose.tuning import Tuned, Tuning
     from workbench.problem.test_file import TestFile
 
 
@@ -57,7 +57,7 @@ class ExperimentOptions(DataOptions, total=False):
 class Experiment:
     problem: Problem
     pipeline: Pipeline
-    scheme: Pipeline | Tuned
+    scheme: "Pipeline | Tuned"
     """What is tested: the pipeline, or its tuning."""
     metric: Metric
     resampling: Resampling
@@ -101,7 +101,7 @@ class Experiment:
             "labels": sorted(target.labels) if target.has_labels else None,
         }
 
-    def settle(self) -> tuple[Pipeline, Tuning | None]:
+    def settle(self) -> tuple[Pipeline, "Tuning | None"]:
         """The pipeline for all rows, with any tuned options set."""
         if isinstance(self.scheme, Pipeline):
             return self.scheme, None
@@ -219,9 +219,11 @@ def _tuned(
     metric: str | None,
     as_weka: bool,
     given: dict[tuple[str, ...], float | None],
-) -> Pipeline | Tuned:
+) -> "Pipeline | Tuned":
     if not grid:
         return pipeline
+    from workbench.compose.tuning import Tuned
+
     tuned = Tuned(base=pipeline, grid=tuple(grid), one_se=one_se, metric=metric, like_weka=as_weka)
     for path, value in given.items():
         if value is not None and tuned.tunes(*path):

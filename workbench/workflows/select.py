@@ -8,7 +8,6 @@ import numpy as np
 
 from workbench.classifiers.base import Classifier
 from workbench.compose.pipeline import Pipeline, Prepared
-from workbench.compose.tuning import Tuned, Tuning
 from workbench.data.classes import positive_class
 from workbench.data.dataset import Dataset
 from workbench.data.reported import Reported
@@ -33,6 +32,7 @@ from workbench.workflows.experiment import Experiment, ExperimentOptions, plan
 if TYPE_CHECKING:
     from workbench.analysis.direction import Direction
     from workbench.compose.auto import Auto
+    from workbench.compose.tuning import Tuned, Tuning
 
 
 class Column(NamedTuple):
@@ -47,7 +47,7 @@ class Selection(Reported):
     pipeline: Pipeline
     """With any tuned options set."""
     prepared: Prepared = field(repr=False)
-    tuning: Tuning | None = field(repr=False)
+    tuning: "Tuning | None" = field(repr=False)
     chosen: Pipeline | None = field(repr=False)
     """After auto or tuning: the pipeline that runs their choice directly."""
     assessment: Assessment | None = field(repr=False)
@@ -195,7 +195,7 @@ def select(
     return Selection(experiment, pipeline, prepared, tuning, chosen, assessment, tuple(warnings))
 
 
-def _without_selection(scheme: Pipeline | Tuned) -> Classifier:
-    if isinstance(scheme, Tuned):
-        return scheme.without("evaluator", "search")
-    return replace(scheme, evaluator=None, search=None)
+def _without_selection(scheme: "Pipeline | Tuned") -> Classifier:
+    if isinstance(scheme, Pipeline):
+        return replace(scheme, evaluator=None, search=None)
+    return scheme.without("evaluator", "search")

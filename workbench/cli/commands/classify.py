@@ -8,10 +8,8 @@ from workbench.cli import streams
 from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, gate_status, reporting, write_text
-from workbench.compose.grid import values_in
 from workbench.compose.pipeline import Pipeline
-from workbench.compose.predictor import obstacle_to_saving
-from workbench.report.classification import ClassificationReport, HeldOutReport
+from workbench.report.classification import ClassificationReport
 from workbench.report.render.formats import format_of, render
 from workbench.runtime.errors import UsageError
 from workbench.workflows.classify import classify
@@ -60,6 +58,8 @@ def command(
     if save and not result.assessment.failed_gates:
         result.model.save(save)
     if predictions and held_out_format:
+        from workbench.report.predictions import HeldOutReport
+
         write_text(predictions, [render(HeldOutReport(result), held_out_format)])
     listings = result.model.describe() if show_model else None
     out_of_bag = result.out_of_bag if result.final.classifier.name == "bagging" else None
@@ -72,6 +72,9 @@ def command(
 
 def _require_savable(options: dict[str, Any]) -> None:
     """Before any work, and for each classifier that tuning might choose."""
+    from workbench.compose.grid import values_in
+    from workbench.compose.predictor import obstacle_to_saving
+
     learners = [options["classifier"] or "zeror"]
     for path, _, values in (axis.partition("=") for axis in options["tune"]):
         if path.strip() == "classifier":

@@ -6,7 +6,7 @@ from workbench.cli import options as shared
 from workbench.cli.command import Subcommand
 from workbench.cli.file_options import FILE
 from workbench.cli.output import Output, reporting
-from workbench.report.classification import PredictionReport
+from workbench.report.predictions import PredictionReport
 from workbench.workflows.predict import predict
 
 
