@@ -39,10 +39,11 @@ def directions(data: Examples, positive: int | None) -> list[Direction]:
             z, direction = _by_value(data, values, (*attribute.labels, "missing"), positive)
             return direction if z >= least else UNCLEAR
         known = slice(None) if codes.all() else codes > 0
+        rows = data if codes.all() else data.take(known)
         if data.is_regression:
-            found = [_by_correlation(data.take(known), codes[known], y_ranks[known])]
+            found = [_by_correlation(rows, codes[known], y_ranks[known])]
         else:
-            found = [_by_mean_rank(data.take(known), codes[known], attribute.kind == "date", positive)]
+            found = [_by_mean_rank(rows, codes[known], attribute.kind == "date", positive)]
         if not codes.all():
             found.append(_by_value(data, ints(codes == 0), ("known", "missing"), positive))
         z, direction = max(found, key=lambda each: each[0])

@@ -89,7 +89,7 @@ class Examples:
         """The width of a prediction: a probability for each label, or one number."""
         return 1 if self.is_regression else len(self.target.labels)
 
-    @property
+    @cached
     def classes(self) -> Ints:
         return self.y.astype(np.int32)
 

@@ -115,7 +115,9 @@ class SparseColumns(NDArrayOperatorsMixin):
 
     def where(self, is_kept: Mask) -> "SparseColumns":
         """With only these cells."""
-        return SparseColumns(starts_of(is_kept)[self.starts], self.rows[is_kept], self.numbers[is_kept], self.length)
+        kept = np.flatnonzero(is_kept)
+        starts = np.searchsorted(kept, self.starts).astype(np.int64)
+        return SparseColumns(starts, self.rows.take(kept), self.numbers.take(kept), self.length)
 
     def without_zeros(self) -> "SparseColumns":
         is_filled = self.numbers != 0

@@ -69,3 +69,32 @@ def list_levels(
         for column in range(values.shape[0]):
             for row in range(values.shape[1]):
                 levels[column, ranks[column, row]] = values[column, row]
+
+
+def tally_among(
+    levels: cython.const[cython.double][::1],
+    values: cython.const[cython.double][:],
+    sides: cython.const[cython.uchar][::1],
+    weights: cython.const[cython.double][::1],
+) -> tuple:
+    """Place values among rising `levels`, of which there is at least one: 2i + 1 is at level i, and 2i just below it.
+
+    Returns the weights `[place, side]`, where a side is 0 or 1, and each value's position in that array, flattened.
+    """
+    totals: cython.double[::1] = np.zeros(2 * (2 * levels.shape[0] + 1))
+    cells: cython.Py_ssize_t[::1] = np.empty(values.shape[0], np.intp)
+    with cython.nogil:
+        for start in range(0, values.shape[0], 16):  # these searches go in step, so that their waits overlap
+            stop, span = min(start + 16, values.shape[0]), levels.shape[0]
+            for row in range(start, stop):
+                cells[row] = 0
+            while span > 1:
+                half = span >> 1
+                for row in range(start, stop):
+                    cells[row] += half * (levels[cells[row] + half] <= values[row])
+                span -= half
+            for row in range(start, stop):
+                level = levels[cells[row]]
+                cells[row] = 2 * (2 * cells[row] + (values[row] >= level) + (values[row] > level)) + sides[row]
+                totals[cells[row]] += weights[row]
+    return totals.base.reshape(-1, 2), cells.base

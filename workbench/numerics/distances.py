@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from workbench.data.arrays import Floats, Ints, Mask, ints
 from workbench.kernels import neighbours
 from workbench.runtime.records import frozen
-from workbench.runtime.threads import blocks
+from workbench.runtime.threads import blocks, parallel_map
 
 
 @frozen
@@ -29,10 +29,18 @@ class Ranges:
         points = np.empty(x.shape[::-1])
         with np.errstate(over="ignore"):
             half = np.where(np.isinf(high - low), 0.5, 1.0)
-            np.multiply(x.T, np.where(is_flat, 0, half), out=points)
-            points -= low * half
-            points /= high * half - low * half
-        return np.clip(points, -1e100, 1e100, out=points)
+        factors, shifts, spans = np.where(is_flat, 0, half), low * half, high * half - low * half
+
+        def scale(block: slice) -> None:
+            part = points[block]
+            with np.errstate(over="ignore"):
+                np.multiply(x[:, block].T, factors, out=part)
+                part -= shifts
+                part /= spans
+            np.clip(part, -1e100, 1e100, out=part)
+
+        parallel_map(scale, blocks(len(points), len(x), least=5e5))
+        return points
 
 
 def term_kinds(points: Floats, is_nominal: Mask) -> Ints:

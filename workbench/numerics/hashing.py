@@ -9,20 +9,24 @@ from workbench.data.arrays import Floats, Ints
 from workbench.data.dataset import Attribute
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store
+from workbench.runtime.threads import blocks, parallel_map
 
 Hashes = NDArray[np.uint64]
 
 
 def scrambled(bits: Hashes) -> Hashes:
     """The finaliser of SplitMix64 (Steele, Lea and Flood 2014): every bit of the input moves every bit."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+    bits = bits ^ (bits >> np.uint64(30))
+    bits *= np.uint64(0xBF58476D1CE4E5B9)
+    bits ^= bits >> np.uint64(27)
+    bits *= np.uint64(0x94D049BB133111EB)
+    bits ^= bits >> np.uint64(31)
+    return bits
 
 
 def number_hashes(values: Floats) -> Hashes:
     """Equal for equal numbers, for 0 and −0, and for all missing values."""
-    return scrambled(np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64))
+    return scrambled((np.fmin(values, np.inf) + 0.0).view(np.uint64))
 
 
 def column_hashes(x: Floats, columns: Ints) -> Hashes:
@@ -37,10 +41,12 @@ def column_factors(columns: Ints) -> Hashes:
 def row_hashes(x: Store, columns: Ints) -> Hashes:
     """The sum of the `column_hashes`, to which a 0 adds nothing."""
     if not isinstance(x, SparseColumns):
-        return np.asarray(column_hashes(x, columns).sum(axis=0))
-    sums = np.zeros(x.length, np.uint64)
-    np.add.at(sums, x.rows, number_hashes(x.numbers) * x.each_cell(column_factors(columns)))
-    return sums
+        pieces = blocks(x.shape[1], len(x), 5e4, 5e4)  # each stays in the cache
+        sums = parallel_map(lambda rows: column_hashes(x[:, rows], columns).sum(axis=0), pieces)
+        return np.concatenate([np.empty(0, np.uint64), *sums])
+    totals = np.zeros(x.length, np.uint64)
+    np.add.at(totals, x.rows, number_hashes(x.numbers) * x.each_cell(column_factors(columns)))
+    return totals
 
 
 def cell_hashes(attribute: Attribute, values: Floats) -> Hashes:

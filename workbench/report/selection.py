@@ -63,11 +63,10 @@ class SelectionReport(Report):
             for column, each in self.directions.items()
         ]
         if (ranking := result.ranking) is not None:
-            remarks = self._remarks()
-            report["ranking"] = [
-                {"index": index, "name": name, "score": score} | {key: cells[place] for key, cells in remarks.items()}
-                for place, ((index, name), score) in enumerate(ranking)
-            ]
+            report["ranking"] = [{"index": index, "name": name, "score": score} for (index, name), score in ranking]
+            for key, cells in self._remarks().items():
+                for row, cell in zip(report["ranking"], cells, strict=True):
+                    row[key] = cell
         if findings := result.found.findings:
             report["findings"] = findings_json(findings)
         if found:

@@ -293,9 +293,8 @@ class Evaluation:
         return float(per_class[occurs] @ self.support[occurs] / self.total)
 
     def curve(self, label: int) -> tuple[Floats, Floats]:
-        """The weight of true and of false positives as the threshold falls through each distinct probability."""
-        true, false, _ = curves.curve(self.ranking_scores[:, label], self.classes == label, self.weights)
-        return true, false
+        """The weight of true and of false positives as the threshold falls."""
+        return curves.curve(self.ranking_scores[:, label], self.classes == label, self.weights)
 
     @cached
     def _areas(self) -> curves.Areas:

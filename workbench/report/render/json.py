@@ -13,6 +13,7 @@ from workbench.report.document import Report
 
 SCHEMA = 1
 _MOST_LINES_IN_A_LIST = 1000
+_STRICT = json.JSONEncoder(allow_nan=False, check_circular=False)
 
 
 def render(report: Report) -> str:
@@ -39,7 +40,7 @@ def _laid_out(value: Any, indent: str) -> Iterator[str]:
 
 def _one_line(value: Any) -> str:
     try:
-        return json.dumps(value, allow_nan=False)
+        return _STRICT.encode(value)
     except ValueError:  # rare, so the slow walk is not made first
         return json.dumps(_with_nulls(value))
 
