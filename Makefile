@@ -54,6 +54,7 @@ experiments: $(READY)
 
 bench: $(READY) .venv/with-test .venv-peers/installed
 	.venv/bin/python benchmarks/race.py $(ARGS)
+	.venv/bin/python benchmarks/cliffs.py
 	.venv/bin/python benchmarks/learners.py
 	.venv/bin/python benchmarks/selection.py $(ARGS)
 	.venv/bin/python benchmarks/sparse_data.py

@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 WB = Path(sys.executable).with_name("wb")
 SCRATCH = Path(__file__).parent.parent / "build" / "benchmarks"
+PEERS = Path(__file__).parent.parent / ".venv-peers"
 LIMIT = 120
 
 
 class Run(NamedTuple):
     seconds: float
+    processor: float
     megabytes: float
     output: str
 
@@ -38,7 +40,7 @@ def once(*command: object) -> Run:
         errors.seek(0)
         if status and seconds < LIMIT:
             sys.exit(f"{command} failed:\n{errors.read()}")
-        return Run(seconds, usage.ru_maxrss / 1024, out.read(10**7))
+        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read(10**7))
 
 
 def median_of_three(*command: object) -> Run:

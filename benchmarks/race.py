@@ -8,9 +8,8 @@ import sys
 from pathlib import Path
 from statistics import geometric_mean
 
-from measure import SCRATCH, WB, Run, generated, median_of_three, once, row, table
+from measure import PEERS, SCRATCH, WB, Run, generated, median_of_three, once, row, table
 
-PEERS = Path(__file__).parent.parent / ".venv-peers"
 # Rows, numeric attributes, nominal attributes, classes and traits. The UCI sets have stand-ins of their shape.
 SHAPES = {
     "tall": (200_000, 40, 10, 4),

@@ -1,9 +1,13 @@
 """Time each job at a usual size, at ten times the rows and at ten times the columns: python scaling.py [WORD]"""
 
+import json
 import shlex
 import sys
+from pathlib import Path
 
-from measure import WB, generated, once, row, table
+from measure import LIMIT, WB, generated, once, row, table
+
+from workbench.runtime.arguments import flag_words
 
 # A job, and its table: extension, rows, numeric attributes, nominal attributes, classes and traits.
 USUAL = ("arff", 2000, 15, 5, 3, "gaps")
@@ -32,6 +36,15 @@ JOBS = [
     ("inspect", ("arff", 5000, 500, 0, 2, "sparse")),
     ("inspect", ("csv", 20_000, 15, 5, 3, "gaps", "quotes")),
 ]
+# These also run from Python. Their table has 1,000 rows, 15 numeric and 5 nominal attributes, 3 classes and gaps.
+METHODS: list[tuple[str, dict[str, object]]] = [
+    *(("select", {"evaluator": name}) for name in ("chisquared", "anova", "mrmr", "jmi", "cmim", "fcbf")),
+    *(("select", {"evaluator": name}) for name in ("forest", "boruta", "rfe", "lasso", "stable", "auto")),
+    *(("classify", {"classifier": name}) for name in ("nbmultinomial", "adaboost", "logistic:lasso=1")),
+    *(("classify", {"classifier": name, "folds": 3}) for name in ("boost", "auto")),
+    ("classify", {"classifier": "nb", "steps": ["smote"]}),
+    ("classify", {"classifier": "nb", "permutations": 20}),
+]
 MILLION = ["select -e infogain", "select -e cfs", "classify -c nb", "classify -c j48"]
 
 
@@ -43,6 +56,17 @@ def measured(job: str, *shape: object) -> str:
     return f"{'> ' * run.was_stopped}{run.seconds:.2f} s, {run.megabytes:.0f} MB"
 
 
+def both_ways(verb: str, keywords: dict[str, object], *shape: object) -> str:
+    path, script = generated(*map(str, shape)), Path(__file__).with_name("in_python.py").resolve()
+    command = once(WB, verb, path, *flags(keywords))
+    call = once(sys.executable, script, path, verb, json.dumps(keywords))
+    return f"{command.seconds:.2f} ({float(call.output or LIMIT):.2f}) s, {command.megabytes:.0f} MB"
+
+
+def flags(keywords: dict[str, object]) -> list[str]:
+    return [word for keyword, value in keywords.items() for word in flag_words(keyword, value)]
+
+
 if __name__ == "__main__":
     word = "".join(sys.argv[1:])
     table("Job", "Table", "Usual", "10 × rows", "10 × columns")
@@ -51,6 +75,11 @@ if __name__ == "__main__":
         described = [f"{rows:,} × {numeric + nominal}", f"{classes} classes" if classes else "numeric class", *traits]
         times = (measured(job, extension, *size, classes, *traits) for size in sizes)
         row(f"`{job.replace('{} ', '')}`", ", ".join(described), *times)
+    table("Job", "Usual", "10 × rows", "10 × columns")
+    for verb, keywords in METHODS:
+        if word in (job := " ".join([verb, *flags(keywords)])):
+            sizes = [(1000, 15, 5), (10_000, 15, 5), (1000, 150, 50)]
+            row(f"`{job}`", *(both_ways(verb, keywords, "arff", *size, 3, "gaps") for size in sizes))
     table("Job", "1,000,000 × 50")
     for job in (each for each in MILLION if word in each or word == "million"):
         row(f"`{job}`", measured(job, "arff", 1_000_000, 40, 10, 4))

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from measure import SCRATCH, generated, row, table
+from measure import PEERS, SCRATCH, generated, row, table
 
 import workbench
 
@@ -124,9 +124,7 @@ if __name__ == "__main__":
     parser.add_argument("--data", type=Path, help="a folder with the public sets as ARFF, in place of their stand-ins")
     parser.add_argument("--part", choices=parts, action="append", help="only this table; repeatable")
     parser.add_argument("--set", choices=SHAPES, action="append", help="only this data set; repeatable")
-    parser.add_argument(
-        "--python", type=Path, default=HERE.parent / ".venv-peers/bin/python", help="one with the peers"
-    )
+    parser.add_argument("--python", type=Path, default=PEERS / "bin/python", help="one with the peers")
     arguments, _ = parser.parse_known_args()  # make passes the other benchmarks' options too
     SCRATCH.mkdir(parents=True, exist_ok=True)
     located = {name: locate(name, arguments.data) for name in arguments.set or SHAPES}

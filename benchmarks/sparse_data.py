@@ -8,8 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measure import SCRATCH, WB, median_of_three, once, row, table
-from race import PEERS, percent, run_wb
+from measure import PEERS, SCRATCH, WB, median_of_three, once, row, table
+from race import percent, run_wb
 
 HERE = Path(__file__).resolve().parent
 AGAINST_PEER = [

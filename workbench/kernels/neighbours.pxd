@@ -1,5 +1,16 @@
 from workbench.kernels.bits cimport lowest_bit
 
+# Fused where the CPU can. That rounds differently, so it serves only bounds, which allow for either.
+cdef extern from *:
+    """
+    #ifdef __FMA__
+    #define wb_multiply_add __builtin_fmaf
+    #else
+    #define wb_multiply_add(a, b, c) ((a) * (b) + (c))
+    #endif
+    """
+    float multiply_add "wb_multiply_add"(float a, float b, float c) noexcept nogil
+
 cdef enum:
     LANES = 64  # rows in a tile; as many as a mask has bits
     STRETCH = 64  # attributes of a tile that fit the fastest cache

@@ -22,6 +22,7 @@ from cython.cimports.workbench.kernels.neighbours import (
     UNIFORM,
     Neighbour,
     lowest_bit,
+    multiply_add,
 )
 
 BOUND_ERROR = cython.declare(cython.double, 1e-4)  # as a share of the distance
@@ -92,7 +93,7 @@ def add_term(
 @cython.exceptval(check=False)
 def add_multiple(sums: cython.p_float, lanes: cython.p_const_float, factor: cython.float) -> cython.void:
     for i in range(LANES):
-        sums[i] += factor * lanes[i]
+        sums[i] = multiply_add(factor, lanes[i], sums[i])
 
 
 @cython.cfunc
@@ -304,6 +305,7 @@ class Space:
         memory: cython.uchar[::1] = np.empty((self.count + 1) * cython.sizeof(Neighbour), np.uint8)
         voters = cython.cast(cython.pointer[Neighbour], cython.address(memory[0]))
         sums = cython.declare(cython.double[LANES])
+        lane: cython.int
         width, tiles, last = attributes.shape[0], self.tiles.shape[0], out.shape[2] - 1
         first = cython.address(attributes[0]) if width else cython.NULL
         with cython.nogil:
@@ -315,9 +317,13 @@ class Space:
                     if not bounds[q, tile] > reach:
                         query = cython.address(queries[q, 0]) if width else cython.NULL
                         self.add_terms(sums, tile, query, first, width, True)
-                        for i in range(self.rows_in(tile)):
-                            near[found], rows[found] = sums[i], tile * LANES + i
-                            found += not sums[i] > reach
+                        within: cython.ulonglong = 0
+                        for i in range(LANES):
+                            within |= cython.cast(cython.ulonglong, not sums[i] > reach) << i
+                        while within and (lane := lowest_bit(within)) < self.rows_in(tile):
+                            near[found], rows[found] = sums[lane], tile * LANES + lane
+                            found += 1
+                            within &= within - 1
                 for r in range(rules.shape[0]):
                     limit = kth_least(cython.address(near[0]), found, min(rules[r, 0], most), cython.address(heap[0]))
                     voting: cython.Py_ssize_t = 0
@@ -326,6 +332,7 @@ class Space:
                         voting += near[i] <= limit
                     if rules[r, 2]:
                         sort_by_distance(voters, voting)
+                    total: cython.double = 0
                     for i in range(voting):
                         row = voters[i].row
                         weight: cython.double = ballots[row, 2]
@@ -333,7 +340,8 @@ class Space:
                             distance = sqrt(voters[i].distance / max(width, 1))
                             weight *= 1 / (distance + 0.001) if rules[r, 1] == INVERSE else max(1 - distance, 0.0)
                         out[r, q, cython.cast(cython.int, ballots[row, 0])] += weight * ballots[row, 1]
-                        out[r, q, last] += weight
+                        total += weight
+                    out[r, q, last] += total
 
     def nearest(
         self, queries: cython.const[cython.double][:, ::1], selves: cython.const[cython.int][::1], k: cython.Py_ssize_t

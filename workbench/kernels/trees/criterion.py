@@ -31,7 +31,8 @@ class Criterion:
         self.cuts = np.empty(capacity, CUT)
         self.terms = np.empty(4 * capacity + PADDING)
         self.sides = np.empty(2 * classes, np.int32)
-        self.all_totals, self.totals, self.running, self.class_terms = np.zeros((4, classes))
+        self.all_totals, self.totals, self.running = np.zeros((3, classes))
+        self.class_terms = np.zeros(classes + 1 + PADDING)
 
     @staticmethod
     def of(items: np.ndarray, classes: cython.int) -> object:
@@ -159,11 +160,19 @@ class Criterion:
     def find_entropy(self) -> cython.void:
         known: cython.double = 0
         class_sum: cython.double = 0
-        for label in range(self.classes):
+        terms, classes = cython.address(self.class_terms[0]), self.classes
+        for label in range(classes):
             known += self.totals[label]
-            self.class_terms[label] = xlogx(self.totals[label])
-            class_sum += self.class_terms[label]
-        self.known, self.class_sum, self.impurity = known, class_sum, xlogx(known) - class_sum
+            terms[label] = self.totals[label]
+        terms[classes] = known
+        if self.whole:  # then a table is quicker than the series, even in vectors
+            for label in range(classes + 1):
+                terms[label] = xlogx(terms[label])
+        else:
+            xlogx_each(terms, classes + 1)
+        for label in range(classes):
+            class_sum += terms[label]
+        self.known, self.class_sum, self.impurity = known, class_sum, terms[classes] - class_sum
 
     @cython.cfunc
     @cython.nogil
