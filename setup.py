@@ -31,7 +31,7 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 # Kernels that gain from wide vectors are built once more for each level; the package picks one on import.
-VECTORISED = {"bayes", "cfs", "criterion", "entropy", "neighbours", "sorting", "svm"}
+VECTORISED = {"bayes", "cfs", "criterion", "entropy", "logistic", "neighbours", "sorting", "svm"}
 # By feature, since GCC knows -march=x86-64-v3 only from version 11. kernels/cpu.pxd checks for each of them.
 V3 = ["-mavx2", "-mbmi", "-mbmi2", "-mcx16", "-mf16c", "-mfma", "-mlzcnt", "-mmovbe", "-mpopcnt", "-msahf", "-mxsave"]
 V4 = [*V3, "-mavx512f", "-mavx512bw", "-mavx512cd", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]

@@ -11,7 +11,11 @@ from typing import Any
 
 import pandas as pd
 
-OPTIONS = {"SVC": {"kernel": "linear"}, "KNeighborsClassifier": {"n_neighbors": 1}}
+OPTIONS = {
+    "LogisticRegression": {"C": 5e7, "max_iter": 500},  # the same objective
+    "SVC": {"kernel": "linear"},
+    "KNeighborsClassifier": {"n_neighbors": 1},
+}
 
 
 def estimator(name: str) -> Any:

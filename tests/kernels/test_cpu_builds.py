@@ -15,7 +15,7 @@ import pytest
 
 LEVELS = ["", "x86_v3", "x86_v4"]
 CLASSIFIERS = ["j48", "reptree", "randomforest:size=3", "id3", "oner", "nb", "knn:k=3,weighting=inverse"]
-CLASSIFIERS += ["svm", "svm:kernel=rbf", "svm:kernel=polynomial"]
+CLASSIFIERS += ["logistic", "svm", "svm:kernel=rbf", "svm:kernel=polynomial"]
 REGRESSORS = ["reptree", "randomforest:size=3", "knn:k=3", "loess"]
 RANKERS = ["infogain", "relieff"]
 MERITS = ["cfs", "wrapper:classifier=nb", "wrapper:classifier=knn"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.arrays import Floats, Ints
+from workbench.kernels.logistic import lower_scores, to_residuals
 from workbench.numerics.design import Design, SparseDesign, dense, products, times_transposed, with_intercept
 from workbench.runtime.threads import blocks, checkpoint, parallel_map
 
@@ -23,19 +24,19 @@ class Point(NamedTuple):
 
 
 def _scores(coefficients: Floats, z: Design) -> Floats:
-    """`[class, row]`, with the reference, and with 0 as each row's highest."""
+    """`[class, row]`, with the reference."""
     scores = np.empty((len(coefficients) + 1, z.shape[1]))
     if isinstance(z, SparseDesign):
         scores[:-1] = coefficients @ z
     else:
         np.matmul(coefficients, z, out=scores[:-1])
     scores[-1] = 0
-    scores -= scores.max(axis=0)
     return scores
 
 
 def _probabilities(coefficients: Floats, z: Design) -> Floats:
-    odds = np.exp(_scores(coefficients, z))
+    scores = _scores(coefficients, z)
+    odds = np.exp(scores - scores.max(axis=0))
     odds /= odds.sum(axis=0)
     return np.asarray(odds)
 
@@ -92,7 +93,7 @@ class Likelihood:
         if isinstance(z, SparseDesign):
             self.parts = [(slice(None), with_intercept(z))]
         else:
-            cost = max(_BLOCK, 128 * len(self.totals))
+            cost = max(_BLOCK, 256 * len(self.totals))
             pieces = blocks(len(classes), len(self.totals), cost, cost)
             self.parts = [(rows, with_intercept(z[:, rows])) for rows in pieces]
 
@@ -101,15 +102,10 @@ class Likelihood:
 
     def at(self, coefficients: Floats) -> Point:
         def of_part(rows: slice, z: Design) -> tuple[float, Floats]:
-            odds, weights = _scores(coefficients, z), self.weights[rows]
-            own = self.classes[rows] * np.intp(len(weights)) + np.arange(len(weights))
-            logs = odds.take(own)
-            sums = np.exp(odds, out=odds).sum(axis=0)
-            logs -= np.log(sums)
-            odds *= weights / sums
-            # For a row's own class, p − 1 would lose the digits that decide the fit where classes can be separated.
-            odds.ravel()[own] = np.expm1(logs) * weights
-            return -float(logs @ weights), times_transposed(odds[:-1], z)
+            scores, classes, weights = _scores(coefficients, z), self.classes[rows], self.weights[rows]
+            own = lower_scores(scores, classes)
+            sums = to_residuals(np.exp(scores, out=scores), classes, weights)
+            return float((np.log(sums) - own) @ weights), times_transposed(scores[:-1], z)
 
         checkpoint()
         loss, gradient = float((self.ridge * coefficients**2).sum()), 2 * self.ridge * coefficients
