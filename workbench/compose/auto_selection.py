@@ -12,7 +12,7 @@ from workbench.evaluators.trials import Trials, ladder
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
 from workbench.schemes.options import Accepts, option
-from workbench.steps.selection import Findings, Ranking, Selected
+from workbench.steps.selection import Ranking, Selected
 from workbench.validation.splitters import hold_out
 
 _QUICK = {"id3", "j48", "knn", "linear", "logistic", "nb", "nbmultinomial", "oner", "randomtree", "reptree", "svm"}
@@ -51,9 +51,10 @@ class AutoSelection(Evaluator):
             method.require_ranking(self.name)
 
     def serving(self, classifier: Classifier) -> "AutoSelection":
-        if self.judges or classifier.name not in _QUICK:
-            return self
-        return replace(self, judges=(classifier,))
+        """The methods are served too, so that the one chosen is tried as it will be run."""
+        methods = self.methods and tuple(each.serving(classifier) for each in self.methods)
+        judges = self.judges or ((classifier,) if classifier.name in _QUICK else None)
+        return replace(self, methods=methods, judges=judges)
 
     def usual_classifier(self, data: Examples) -> Classifier:
         return Classifier.parse("randomforest")
@@ -82,11 +83,9 @@ class BestOfTrials(Ranking):
         method, size = trials.choose()
         ranking = method.fit(self.data)
         assert isinstance(ranking, Ranking)
-        summary = f"Inner cross-validation chose the first {size:,} by {method}. {trials.reason()}"
+        findings = trials.findings()
         if size == trials.sizes[-1] < self.data.width:
-            summary += f" A higher {argument('top')} may do better."
-        figures = {"method": str(method), "top": size, "trials": trials.to_json()}
-        findings = Findings(summary, figures, tables=[trials.listing()])
+            findings = replace(findings, summary=f"{findings.summary} A higher {argument('top')} may do better.")
         return replace(ranking.select(size, None), findings=findings, chosen=(method, size))
 
 

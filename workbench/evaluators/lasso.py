@@ -16,8 +16,7 @@ from workbench.runtime.records import frozen
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.steps.selection import Findings, Ranking, Selected
-from workbench.validation.folds import Fold
-from workbench.validation.splitters import inner_splitter
+from workbench.validation.splitters import fitting_folds, inner_splitter
 
 _PATH = np.geomspace(1, 1e-4, 81)  # shares of the penalty at which the first attribute joins
 _TOLERANCE = 1e-6
@@ -107,7 +106,7 @@ class LassoPath(Ranking):
     def _cross_validated(self) -> Solution:
         """The folds go down the path together, and stop once the loss has passed its least."""
         splitter = inner_splitter(self.data, self.settings.folds, self.settings.seed)
-        folds = parallel_map(lambda fold: HeldOut(self.data, fold), splitter.splits(self.data))
+        folds = parallel_map(lambda fold: HeldOut(self.data, *fold), fitting_folds(splitter, self.data))
         weights = [fold.test.weights.sum() for fold in folds]
         by_fold: list[Floats] = []
         means: list[float] = []
@@ -127,9 +126,8 @@ class LassoPath(Ranking):
 class HeldOut:
     """A lasso on one fold's training rows, and its loss on the others."""
 
-    def __init__(self, data: Examples, fold: Fold) -> None:
-        train, self.test = fold.of(data)
-        self.lasso = Lasso(train, tolerance=_TOLERANCE)
+    def __init__(self, data: Examples, train: Examples, test: Examples) -> None:
+        self.lasso, self.test = Lasso(train, tolerance=_TOLERANCE), test
         self.share = train.weights.sum() / data.weights.sum()  # the loss is a sum, so fewer rows bear less penalty
         self.z, self.truth = self.lasso.encoding.design(self.test), self.lasso.loss.truth(self.test)
 

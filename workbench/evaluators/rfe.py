@@ -14,7 +14,7 @@ from workbench.runtime.errors import UsageError
 from workbench.runtime.progress import task
 from workbench.runtime.threads import checkpoint
 from workbench.schemes.options import Accepts, option
-from workbench.steps.selection import Findings, Ranking, Scores, Selected
+from workbench.steps.selection import Ranking, Scores, Selected
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,11 +83,8 @@ class Elimination(Ranking):
     def select(self, top: int | None, threshold: float | None) -> Selected:
         if top is not None or threshold is not None or self.data.width == 1:
             return self.scores.select(top, threshold)
-        trials = self._trials
-        _, size = trials.choose()
-        summary = f"Inner cross-validation chose the first {size:,}. {trials.reason()}"
-        findings = Findings(summary, {"top": size, "trials": trials.to_json()}, tables=[trials.listing()])
-        return replace(self.scores.select(size, None), findings=findings)
+        _, size = self._trials.choose()
+        return replace(self.scores.select(size, None), findings=self._trials.findings())
 
     @cached
     def _trials(self) -> Trials:

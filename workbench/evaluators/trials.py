@@ -14,10 +14,10 @@ from workbench.data.stored import Listing
 from workbench.evaluators.base import Evaluator
 from workbench.runtime.records import frozen, record
 from workbench.runtime.threads import parallel_map
-from workbench.steps.selection import Ranking
+from workbench.steps.selection import Findings, Ranking
 from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation, Prediction
-from workbench.validation.splitters import inner_splitter
+from workbench.validation.splitters import inner_splitter, true_shares
 
 _STEPS = (1, 2, 3, 5, 8, 13, 20, 32, 50)
 _FEW_UNITS = 100  # rows, or groups
@@ -50,7 +50,8 @@ class Trial:
 
         def predict(task: tuple[tuple[int, ...], Classifier]) -> Prediction:
             kept, judge = task
-            return Prediction(judge.fit(train.keep(kept)).predict(test.keep(kept)))
+            model = judge.fit(train.keep(kept))
+            return Prediction(model.predict(test.keep(kept)), rule=model.decision_rule)
 
         methods = list(dict.fromkeys(each.method for each in variants))
         subsets = dict(zip(methods, parallel_map(subsets_of, methods), strict=True))
@@ -94,6 +95,7 @@ class Trials:
         best_judges = losses.sum(axis=3, keepdims=True).argmin(axis=2, keepdims=True)
         best = np.take_along_axis(losses, best_judges, axis=2)[:, :, 0]
         priors = np.concatenate([np.tile(fold.prior, (fold.tested, 1)) for fold in found[0].folds])
+        priors = true_shares(data).probabilities(priors)
         baseline = float(_squared_errors(replace(found[0], predicted=priors), scale) @ weights)
         return Trials(methods, sizes, best, np.bincount(unit_of, weights).astype(float), baseline, scale)
 
@@ -120,10 +122,15 @@ class Trials:
         """Then a size, too, must beat the larger ones by a standard error to count as the best."""
         return len(self.shares) < _FEW_UNITS
 
-    def reason(self) -> str:
+    def findings(self) -> Findings:
+        """What `choose` chose, and why."""
+        method, size = self.choose()
+        reason = "Nothing did clearly better, and no smaller size was shown to be as good."
         if self.is_noisy:
-            return "With so few rows or groups the scores are noisy, so only a clear gain counts."
-        return "Nothing did clearly better, and no smaller size was shown to be as good."
+            reason = "With so few rows or groups the scores are noisy, so only a clear gain counts."
+        summary = f"Inner cross-validation chose the first {size:,} by {method}. {reason}"
+        figures = {"method": str(method), "top": size, "trials": self.to_json()}
+        return Findings(summary, figures, tables=[self.listing()])
 
     def _compared(self, losses: Floats, reference: int) -> tuple[Floats, Floats]:
         """How much more than `losses[reference]` each candidate loses on the same units, and the standard error."""

@@ -10,7 +10,7 @@ from workbench.data.examples import Examples
 from workbench.runtime.threads import parallel_map
 from workbench.validation.evaluation import FEWEST_IN_FOLD, Evaluation, Prediction
 from workbench.validation.folds import Fold, rebalanced
-from workbench.validation.splitters import Split, Splitter
+from workbench.validation.splitters import Split, Splitter, true_shares
 
 
 class Learner(Protocol):
@@ -37,10 +37,14 @@ def evaluate(
 
     `fair_areas` costs a second run where the folds are so small that pooling would bias the ROC and PRC areas.
     """
+    shift = true_shares(data)
 
     def test_on(split: Split) -> list[Evaluation]:
         train, test = split.of(data)
-        return Evaluation.of_each(predict_each(learners, train, test), train, test)
+        predictions = predict_each(learners, train, test)
+        if not shift.is_plain:
+            predictions = [replace(each, rule=shift.around(each.rule)) for each in predictions]
+        return Evaluation.of_each(predictions, train, test)
 
     repeats, by_fold = splitter.each_repeat(), []
     for number, repeat in enumerate(repeats):

@@ -9,7 +9,8 @@ from typing import Protocol
 from workbench.data.arrays import Ints, ratio
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
-from workbench.numerics.costs import real_rows
+from workbench.numerics.costs import class_shift, real_rows
+from workbench.numerics.decision import MOST_PROBABLE, DecisionRule
 from workbench.runtime.errors import counted
 from workbench.runtime.records import frozen, record
 from workbench.validation import folds
@@ -147,6 +148,11 @@ def inner_splitter(data: Examples, count: int, seed: int) -> CrossValidation | F
     if data.times is not None and count > 1 and (forward := ForwardInTime(folds=count)).splits(data):
         return forward
     return CrossValidation(folds=count, seed=seed)
+
+
+def true_shares(data: Examples) -> DecisionRule:
+    """Brings the outputs of a model of resampled rows back to the class shares at which inner folds test it."""
+    return MOST_PROBABLE if data.is_regression else DecisionRule(class_shift(real_rows(data), data))
 
 
 def hold_out(data: Examples, parts: int, seed: int) -> Fold:

@@ -63,7 +63,7 @@ def choice_plots(tuning: Tuning | None, findings: Findings | None) -> list[Plot]
 
 
 def _trials(figures: Mapping[str, Any]) -> Plot:
-    """Of `-e auto`."""
+    """Of `-e auto` or rfe."""
 
     def draw(axes: "Axes") -> None:
         trials, method, top = figures["trials"], figures["method"], figures["top"]
