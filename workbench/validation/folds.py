@@ -78,16 +78,17 @@ def forward(data: Examples, shares: Sequence[float]) -> list[Fold]:
     if not len(rows):
         return []
     times = data.times[rows]
-    tested_at, panels = times, None
+    tested_at, cuts, panels = times, _cuts_in_time(times, shares), None
     if data.groups is not None:
         group_of = ints(np.unique(data.groups[rows], return_inverse=True)[1])
         first_seen = _earliest(times, group_of)
-        if np.median(first_seen) < np.quantile(times, 0.25):
+        # Most groups start early and come back. With few visits, the first quarter of the rows is all first visits.
+        if np.median(first_seen) <= np.quantile(times, 0.25) and (times > first_seen).mean() >= 0.25:
             # The groups run side by side, so each stretch tests one panel of them on the past of the others.
-            panels = group_of % max(2, min(len(shares), group_of.max() + 1))
+            panels = group_of % max(2, min(len(cuts), group_of.max() + 1))
         else:
             tested_at = first_seen  # a group is tested whole, in the stretch where it starts
-    cuts = _cuts_in_time(tested_at, shares)
+            cuts = _cuts_in_time(tested_at, shares)
     data.source.sort_early()
     folds = []
     for number, (start, stop) in enumerate(pairwise([*cuts, np.inf])):

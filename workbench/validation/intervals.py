@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints, magnitude
+from workbench.data.arrays import Floats, Ints, count_distinct, ints, magnitude
 from workbench.validation.evaluation import Evaluation
 from workbench.validation.metrics import Metric
 
@@ -20,6 +20,7 @@ _STRETCHES = 10
 _JACKKNIFE_BLOCKS = 30
 _BAND_DRAWS = 100
 _LARGEST_EXPONENT = 50  # keeps the upper end of a loss finite
+_NO_ERROR = 1e-12
 _SIGNED = ("kappa", "mcc", "correlation")
 
 
@@ -47,7 +48,10 @@ def interval(found: Evaluation, metric: Metric) -> Interval:
     if metric.name in _SIGNED:  # from -1 to 1, so it is mapped to a share and back
         low, high = _wilson((score + 1) / 2, error / 2, critical, _units_of(found).max() + 1)
         return Interval(2 * low - 1, 2 * high - 1)
-    return _wilson(score, error, critical, _independent_rows(found, metric))
+    trials = _independent_rows(found, metric)
+    if error <= _NO_ERROR:  # nothing shows how alike a unit's rows are, so each unit counts once
+        trials *= (_units_of(found).max() + 1) / len(found.actual)
+    return _wilson(score, error, critical, trials)
 
 
 def gain_interval(ours: Evaluation, theirs: Evaluation, metric: Metric) -> Interval:
@@ -79,8 +83,9 @@ def roc_band(found: Evaluation, label: int) -> tuple[Floats, Floats, Floats]:
             draws.append(_heights(true, false, rates))
     if count < 2 or len(draws) < 2:
         return rates, np.zeros(len(rates)), np.ones(len(rates))
-    critical, trials = _critical_value(first, count), int(is_positive.sum())
-    ends = [_wilson(*each, critical, trials) for each in zip(heights, np.std(draws, axis=0, ddof=1), strict=True)]
+    critical, errors = _critical_value(first, count), np.std(draws, axis=0, ddof=1)
+    trials = int(is_positive.sum()) if errors.max() > _NO_ERROR else count_distinct(units[is_positive])
+    ends = [_wilson(*each, critical, trials) for each in zip(heights, errors, strict=True)]
     low, high = np.array(ends).T
     # The true curve never falls, so neither need its bounds.
     return rates, np.minimum.accumulate(low[::-1])[::-1], np.maximum.accumulate(high)
@@ -161,7 +166,7 @@ def _wilson(share: float, error: float, critical: float, most_trials: float) -> 
     The limit on the trials keeps the interval from closing where no row went wrong.
     """
     variance = share * (1 - share)
-    trials = min(variance / error**2, most_trials) if variance > 1e-12 and error > 1e-12 else most_trials
+    trials = min(variance / error**2, most_trials) if variance > 1e-12 and error > _NO_ERROR else most_trials
     pull = critical**2 / max(trials, 1e-9)
     centre, margin = share + pull / 2, math.sqrt(max(variance, 0) * pull + pull**2 / 4)
     return Interval(max((centre - margin) / (1 + pull), 0), min((centre + margin) / (1 + pull), 1))
