@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.classifiers.bagging import Bagging, reseeded
+from workbench.classifiers.bagging import bootstrap, fit_member, member_seeds, reseeded
 from workbench.classifiers.base import Classifier, Model, used_by_any
 from workbench.data.arrays import Floats, Ints, Mask, count_distinct, ratio
 from workbench.data.dataset import Attribute
@@ -43,10 +43,10 @@ class AdaBoost(Classifier):
         members: list[Model] = []
         votes: list[float] = []
         weights, total = data.weights, data.weights.sum()
-        for seed in Bagging(size=self.size, seed=self.seed).seeds():
+        for seed in member_seeds(self.seed, self.size):
             checkpoint()
             member = self._member(data.take(slice(None), weights).usable(), seed)
-            is_wrong = member.predict(data).argmax(axis=1) != data.classes
+            is_wrong = member.decide(data) != data.classes
             error = float(weights @ is_wrong / total)
             is_too_weak = error >= rivals / (rivals + 1) - 1e-9
             if is_too_weak and not members and not self.samme and data.outputs > 2:
@@ -69,7 +69,7 @@ class AdaBoost(Classifier):
             enough = np.searchsorted(np.cumsum(heaviest), heaviest.sum() * self.percent / 100, side="right")
             data = data.take(data.weights >= heaviest[min(enough, len(data) - 1)])
         if self.resample or not all(part.accepts.weights for part in self.base.parts()):
-            return Bagging(base=self.base).member(data, seed)
+            return fit_member(self.base, data, seed, bootstrap(data))
         return reseeded(self.base, seed).fit(data)
 
 
@@ -81,7 +81,7 @@ class WeightedVote(Model):
     def predict(self, data: Examples) -> Floats:
         totals, rows = np.zeros((len(data), data.outputs)), np.arange(len(data))
         for member, votes in zip(self.members, self.votes, strict=True):
-            totals[rows, member.predict(data).argmax(axis=1)] += votes
+            totals[rows, member.decide(data)] += votes
         return softmax(totals)
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:

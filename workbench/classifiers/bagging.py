@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -45,23 +45,38 @@ class Bagging(Classifier):
 
     def fit(self, data: Examples) -> "Bag":
         _ = data.ranks  # sort the columns once, on all threads, before the members ask
-        seeds, draw = self.seeds(), bootstrap(data)
-        members = parallel_map(lambda seed: self.member(data, seed, draw), seeds, "Fitting the ensemble")
+        seeds, draw = member_seeds(self.seed, self.size), bootstrap(data)
+        members = parallel_map(lambda seed: fit_member(self.base, data, seed, draw), seeds, "Fitting the ensemble")
         return Bag(tuple(members), ints(seeds))
 
-    def seeds(self) -> list[int]:
-        random = JavaRandom(self.seed)
-        return [random.integer(2**31 - 1) for _ in range(self.size)]
 
-    def member(self, data: Examples, seed: int, draw: Draw | None = None) -> Model:
-        """`draw` is `bootstrap(data)`, if there is one already."""
-        counts = (draw or bootstrap(data))(seed)
-        drawn = data.file_order.compress(counts.take(data.file_order) > 0)
-        if all(part.accepts.weights for part in self.base.parts()):
-            sample = data.take(drawn, counts[drawn])
-        else:
-            sample = data.take(np.repeat(drawn, counts[drawn].astype(np.intp)), np.ones(int(counts.sum())))
-        return reseeded(self.base, seed // 2).fit(sample)
+def member_seeds(seed: int, count: int) -> list[int]:
+    random = JavaRandom(seed)
+    return [random.integer(2**31 - 1) for _ in range(count)]
+
+
+def fit_member(learner: Classifier, data: Examples, seed: int, draw: Draw) -> Model:
+    """A model of one bootstrap sample. `draw` is `bootstrap(data)`."""
+    counts = draw(seed)
+    drawn = data.file_order.compress(counts.take(data.file_order) > 0)
+    sample = data.take(drawn, counts[drawn])
+    if not all(part.accepts.weights for part in learner.parts()):
+        sample = as_copies(sample, _whole(sample.weights, len(data)))
+    return reseeded(learner, seed // 2).fit(sample)
+
+
+def as_copies(data: Examples, counts: Ints) -> Examples:
+    """Each row so many times, unweighted. Its copies are a group, so that no inner fold tests a row that it saw."""
+    positions = ints(np.repeat(np.arange(len(data)), counts))
+    copies = data.take(positions, np.ones(len(positions)))
+    return replace(copies, groups=positions) if data.groups is None else copies
+
+
+def _whole(counts: Floats, total: int) -> Ints:
+    """A drawn group brings its rows' weights, which may be fractions. Those are shared out as `total` copies."""
+    if not (counts % 1).any():
+        return ints(counts)
+    return ints(np.diff(np.round(np.cumsum(counts) * (total / counts.sum())), prepend=0))
 
 
 def reseeded(learner: Classifier, seed: int) -> Classifier:

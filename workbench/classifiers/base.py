@@ -85,6 +85,10 @@ class Model(Stored, ABC):
         """What turns `predict`'s outputs into the probabilities that are reported and the class that is predicted."""
         return MOST_PROBABLE
 
+    def decide(self, data: Examples) -> Ints:
+        """Each row's predicted class."""
+        return self.decision_rule.decide(self.predict(data))
+
     def add_prediction(self, data: Examples, total: Floats, share: float) -> None:
         """For an ensemble, whose members may have a cheaper way."""
         total += share * self.predict(data)
@@ -145,7 +149,7 @@ class Classifier(Scheme, ABC):
         return None
 
     def wrapper_fold(self, train: Examples, test: Examples) -> "WrapperFold":
-        return WrapperFold(self, train, test)
+        return RefittingFold(self, train, test)
 
 
 class WrapperFold:
@@ -173,3 +177,21 @@ class WrapperFold:
     def decide(self, subsets: Mask, parent: Mask | None) -> Ints:
         """`[subset, row]`: the predicted class."""
         return ints(self.predict(subsets, parent).argmax(axis=2))
+
+    def predictions(self, subsets: Mask, parent: Mask | None) -> list[Prediction]:
+        """For each subset, the outputs and the rule that decides by them."""
+        return [Prediction(outputs) for outputs in self.predict(subsets, parent)]
+
+
+class RefittingFold(WrapperFold):
+    """For any classifier. Its models may decide by a rule of their own, as a pipeline's with costs do."""
+
+    def decide(self, subsets: Mask, parent: Mask | None) -> Ints:
+        return ints([each.rule.decide(each.outputs) for each in self.predictions(subsets, parent)])
+
+    def predictions(self, subsets: Mask, parent: Mask | None) -> list[Prediction]:
+        found = []
+        for kept in map(np.flatnonzero, subsets):
+            model = self.classifier.fit(self.train.keep(kept))
+            found.append(Prediction(model.predict(self.test.keep(kept)), rule=model.decision_rule))
+        return found

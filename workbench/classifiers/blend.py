@@ -41,6 +41,7 @@ class Blend(Classifier):
     weight; probabilities move on a log scale. So the weights need not add up to 1: more makes the blend surer.
     The usual members are boost, logistic:ridge=1, svm:c=30,kernel=rbf, randomforest and knn:k=10,weighting=inverse.
     For a numeric class, linear:ridge=1 stands for logistic, and there is no svm.
+    A member gives only its probabilities, so costs or a cutoff belong around the blend, not in a member.
     Genest and Zidek (1986), Combining probability distributions.
     """
 

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from workbench.classifiers.bagging import Bag, Bagging, bootstrap
+from workbench.classifiers.bagging import Bag, bootstrap, member_seeds
 from workbench.classifiers.trees.randomtree import RandomGrowth
 from workbench.classifiers.trees.tree import Tree, sample_of, unit_of
 from workbench.data.arrays import ints
@@ -26,7 +26,7 @@ class RandomForest(RandomGrowth):
     def fit(self, data: Examples) -> Bag:
         """As `Bagging` would with a `RandomTree`, but each tree takes over the working space of an earlier one."""
         _ = data.ranks  # sorted on all threads
-        seeds, draw = Bagging(size=self.size, seed=self.seed).seeds(), bootstrap(data)
+        seeds, draw = member_seeds(self.seed, self.size), bootstrap(data)
         ordered, unit = data.take(data.file_order), unit_of(data)
 
         def working_space() -> tuple[Sample, BestGain]:

@@ -34,7 +34,7 @@ class Pipeline(Classifier):
     """Run any steps, select attributes, then classify, all on the training rows alone.
 
     This is what --step, -e, -s, -c, --cost and --cutoff make together. As a scheme it can be an ensemble's member,
-    though a vote takes only its probabilities, as it was trained.
+    though vote, blend and auto take only its probabilities, and not its costs or cutoff; vote, as it was trained.
     Elkan (2001), The foundations of cost-sensitive learning.
     """
 
@@ -91,9 +91,13 @@ class Pipeline(Classifier):
     def deciding(self, cost: Costs, positive: str | None, cutoff: float | None) -> "Pipeline":
         """With a command's costs and cutoff. A positive class that it names is also that of a wrapper's metric."""
         pipeline = replace(self, cost=cost_texts(cost), positive=positive, cutoff=cutoff)
-        if pipeline.evaluator is None or pipeline.positive is None:
-            return pipeline
-        return replace(pipeline, evaluator=pipeline.evaluator.for_class(pipeline.positive))
+        return pipeline.for_class(pipeline.positive)
+
+    def for_class(self, positive: str | None) -> "Pipeline":
+        """With a wrapper's per-class metric made that of this class, unless it names one."""
+        if self.evaluator is None or positive is None:
+            return self
+        return replace(self, evaluator=self.evaluator.for_class(positive))
 
     def with_positive(self, data: Examples) -> "Pipeline":
         """With the positive class settled, so that every fold speaks of the same one."""

@@ -9,20 +9,30 @@ import numpy as np
 
 from workbench.classifiers.base import Classifier, Model
 from workbench.compose import grid
+from workbench.compose.pipeline import Pipeline
 from workbench.data.examples import Examples
 from workbench.numerics.one_standard_error import simplest_near_best, standard_error
 from workbench.runtime.notices import Notice, notify
 from workbench.runtime.records import record
 from workbench.runtime.threads import blocks
-from workbench.schemes.grammar import plain
 from workbench.schemes.options import Accepts, Scheme, option
 from workbench.validation.evaluate import evaluate, predict_each
 from workbench.validation.evaluation import Prediction
 from workbench.validation.metrics import Metric
 from workbench.validation.splitters import inner_splitter
 
-# Raising one of these options makes a simpler model. Raising any other number makes a more complex one.
-_HIGHER_IS_SIMPLER = {"bucket", "k", "lasso", "min_leaf", "min_share", "min_variance", "ridge", "span", "threshold"}
+# Raising one of these options, or one named min_…, makes a simpler model. Any other makes a more complex one.
+_HIGHER_IS_SIMPLER = (
+    *("bucket", "k", "lasso", "penalty", "ridge", "share", "span", "threshold"),
+    *("alpha", "ccp_alpha", "l2_regularization", "n_neighbors", "reg_alpha", "reg_lambda"),  # of other libraries
+)
+_LOWER_AFTER_ALL = {
+    ("boruta", "alpha"),
+    ("SelectKBest", "k"),
+    ("SelectFdr", "alpha"),
+    ("SelectFpr", "alpha"),
+    ("SelectFwe", "alpha"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +41,8 @@ class Tuned(Classifier):
 
     This is what --tune makes. The first of the best wins, the first path varying slowest.
     With one_se, the simplest candidate within one standard error of the best wins. Simpler means a higher k, ridge,
-    lasso, min_leaf, min_share, min_variance, bucket, span or threshold; any other number lower; or else listed earlier.
+    lasso, penalty, bucket, share, span, threshold or min_ option, or in other libraries alpha or n_neighbors; any other
+    number lower; or else listed earlier.
     Varma and Simon (2006), Bias in error estimation when using cross-validation for model selection.
     """
 
@@ -45,6 +56,7 @@ class Tuned(Classifier):
     metric: str | None = option(None, "By default accuracy, or rmse for a numeric class.")
     one_se: bool = option(False, "Take the simplest candidate within one standard error of the best.")
     seed: int = option(1, "Decides the inner folds.")
+    positive: str | None = option(None, "The class of a wrapper's per-class metric in the grid, if it names none.")
     like_weka: bool = option(
         False, "Turn wb's corrections of WEKA off in the schemes that the grid names.", as_weka=True
     )
@@ -55,8 +67,13 @@ class Tuned(Classifier):
 
     def candidates(self) -> list[tuple[dict[str, object], Classifier]]:
         """Each point of the grid: its values by path as written, and the scheme that they make."""
-        found = grid.points(self.base, self.grid)
-        return [(values, scheme.as_weka() if self.like_weka else scheme) for values, scheme in found]
+        return [(values, self._completed(scheme)) for values, scheme in grid.points(self.base, self.grid)]
+
+    def _completed(self, scheme: Classifier) -> Classifier:
+        """What a command does to its own schemes, for those that the grid brings in."""
+        if isinstance(scheme, Pipeline):
+            scheme = scheme.for_class(self.positive)
+        return scheme.as_weka() if self.like_weka else scheme
 
     def parts(self) -> Iterator[Scheme]:
         yield self
@@ -90,7 +107,7 @@ class Tuned(Classifier):
             notify(Notice("undefined-score", f"{message} Tune by another metric."))
         merits = metric.sign * np.array(scores)
         if self.one_se:
-            order = _simplest_first(settings)
+            order = _simplest_first(settings, schemes)
             best = order[simplest_near_best(merits[order], np.array(by_fold)[order])]
         else:  # without the folds' scores the standard error is 0, and the rule takes the first of the best
             best = simplest_near_best(merits, np.empty((len(schemes), 0)))
@@ -109,12 +126,21 @@ class Tuned(Classifier):
         return replace(self, base=base, grid=tuple(kept)) if kept else base
 
 
-def _simplest_first(settings: Sequence[dict[str, object]]) -> list[int]:
+def _higher_is_simpler(scheme: Scheme, text: str) -> bool:
+    for *path, name in grid.matches(scheme, text):
+        if (grid.value_at(scheme, tuple(path)).name, name) not in _LOWER_AFTER_ALL and (
+            name in _HIGHER_IS_SIMPLER or name.startswith("min_")
+        ):
+            return True
+    return False
+
+
+def _simplest_first(settings: Sequence[dict[str, object]], schemes: Sequence[Scheme]) -> list[int]:
     """The candidates' positions, sorted by the first path, then by the second, and so on."""
 
     def complexities(path: str) -> list[float]:
         values = [each[path] for each in settings]
-        sign = -1 if plain(path.rpartition(".")[2]) in map(plain, _HIGHER_IS_SIMPLER) else 1
+        sign = -1 if _higher_is_simpler(schemes[0], path) else 1
         if all(value is None or type(value) in (int, float) for value in values):
             return [math.inf if value is None else sign * cast(float, value) for value in values]  # none is no limit
         listed = {value: place for place, value in enumerate(dict.fromkeys(values))}

@@ -1,5 +1,7 @@
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from itertools import chain
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -7,15 +9,17 @@ from workbench.classifiers.base import Classifier, WrapperFold
 from workbench.data.arrays import Bits, Floats, Ints, Mask, magnitude
 from workbench.data.examples import Examples
 from workbench.evaluators.base import SubsetEvaluator
-from workbench.numerics.costs import class_shift, cost_matrix, real_rows
-from workbench.numerics.decision import DecisionRule
+from workbench.numerics.costs import cost_matrix
+from workbench.numerics.decision import MOST_PROBABLE, DecisionRule
 from workbench.runtime.threads import blocks, parallel_map
 from workbench.schemes.options import Accepts, option
 from workbench.steps.selection import Merit
-from workbench.validation.evaluation import Evaluation
+from workbench.validation.evaluation import Evaluation, Prediction
 from workbench.validation.folds import most_folds
 from workbench.validation.metrics import Metric, metric_for
-from workbench.validation.splitters import inner_splitter
+from workbench.validation.splitters import inner_splitter, true_shares
+
+T = TypeVar("T")
 
 _MOST_REPEATS = 5
 _CATCHING_UP = 3  # standard errors
@@ -69,7 +73,7 @@ class WrapperMerit(Merit):
         self.classifier = wrapper.classifier or wrapper.usual_classifier(data)
         self.metric = Metric.parse(metric_for(wrapper.metric, None, bool(wrapper.cost)), data.target)
         costs = cost_matrix(wrapper.cost, data.target) if wrapper.cost else None
-        self.rule = DecisionRule(class_shift(real_rows(data), data), costs)
+        self.rule = replace(true_shares(data), costs=costs)
         self.by_count = self.metric.name == "accuracy" and costs is None
         # A race could end otherwise than WEKA's search, so it is kept to learners whose digits are not WEKA's anyway.
         self.races = self.by_count and {"seed", "size"} <= self.classifier.options().keys()
@@ -139,32 +143,37 @@ class WrapperMerit(Merit):
         repeats = [self._repeat(number) for number in numbers]
         pieces = blocks(len(subsets), repeats[0][0].cost, least=repeats[0][0].least_batch)
 
-        def run(task: tuple[WrapperFold, slice]) -> Floats:
-            fold, block = task
-            if self.by_count:
-                return np.asarray((fold.decide(subsets[block], parent) != fold.test.classes) @ fold.test.weights)
-            return fold.predict(subsets[block], parent)
+        def by_fold(work: Callable[[WrapperFold, Mask], T]) -> list[list[list[T]]]:
+            """`[repeat][fold][piece]`."""
+            tasks = [(fold, block) for folds in repeats for fold in folds for block in pieces]
+            results = iter(parallel_map(lambda task: work(task[0], subsets[task[1]]), tasks))
+            return [[[next(results) for _ in pieces] for _ in folds] for folds in repeats]
 
-        results = iter(parallel_map(run, [(fold, block) for folds in repeats for fold in folds for block in pieces]))
-        errors = []
-        for folds in repeats:
-            by_fold = [np.concatenate([next(results) for _ in pieces]) for _ in folds]
-            if self.by_count:
-                errors.append(sum(by_fold) / sum(fold.test.weights.sum() for fold in folds))
-            else:
-                errors.append(self._judged(folds, by_fold))
-        return np.array(errors)
+        if not self.by_count:
+            made = by_fold(lambda fold, some: fold.predictions(some, parent))
+            return np.array([self._judged(*each) for each in zip(repeats, made, strict=True)])
+        wrong = by_fold(lambda fold, some: (fold.decide(some, parent) != fold.test.classes) @ fold.test.weights)
+        totals = [sum(fold.test.weights.sum() for fold in folds) for folds in repeats]
+        return np.array([sum(map(np.concatenate, each)) / total for each, total in zip(wrong, totals, strict=True)])
 
-    def _judged(self, folds: list[WrapperFold], predictions: list[Floats]) -> Floats:
-        truth = Evaluation.pooled(
-            [Evaluation.of(each[0], fold.train, fold.test) for fold, each in zip(folds, predictions, strict=True)]
-        )
-        scores = np.array(
-            parallel_map(
-                lambda each: self.metric.of(replace(truth, predicted=each).under(self.rule)),
-                np.concatenate(predictions, axis=1),
+    def _judged(self, folds: list[WrapperFold], made: list[list[list[Prediction]]]) -> Floats:
+        """From `made[fold][piece][subset]`."""
+
+        def pooled(predictions: Sequence[Prediction], rule: DecisionRule) -> Evaluation:
+            pairs = zip(folds, predictions, strict=True)
+            return Evaluation.pooled(
+                [Evaluation.of(each.outputs, fold.train, fold.test, rule.around(each.rule)) for fold, each in pairs]
             )
-        )
+
+        def score(predictions: Sequence[Prediction]) -> float:
+            if not all(each.rule.is_plain for each in predictions):
+                return self.metric.of(pooled(predictions, self.rule))
+            outputs = np.concatenate([each.outputs for each in predictions])  # quicker than pooling anew
+            return self.metric.of(replace(truth, predicted=outputs).under(self.rule))
+
+        by_subset = list(zip(*map(chain.from_iterable, made), strict=True))
+        truth = pooled([Prediction(each.outputs) for each in by_subset[0]], MOST_PROBABLE)
+        scores = np.array(parallel_map(score, by_subset))
         # An undefined score counts as a bad one.
         if self.metric.sign < 0:
             return np.asarray(np.nan_to_num(scores, nan=1e300))

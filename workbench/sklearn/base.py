@@ -12,6 +12,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, validate_data
 
+from workbench.classifiers.bagging import as_copies
 from workbench.compose import grid
 from workbench.data.arrays import Floats, Mask, ints
 from workbench.data.dataset import Attribute, Dataset
@@ -141,8 +142,7 @@ def _with_weights_as_copies(data: Examples) -> Examples:
     if (data.weights == 1).all() or (data.weights % 1).any():
         return data
     require_memory(8 * data.weights.sum() * data.width, "The rows, repeated by weight,", "Scale the weights down.")
-    copies = ints(np.repeat(np.arange(len(data)), data.weights.astype(int)))
-    return data.take(copies, np.ones(len(copies)))
+    return as_copies(data, ints(data.weights))
 
 
 def _weights(sample_weight: Any, count: int) -> Floats:

@@ -60,15 +60,21 @@ class Classification(Reported):
     @cached
     def out_of_bag(self) -> Evaluation | None:
         """Of bagging or a forest, unless a step, a selection or a tuning saw the left-out rows and would flatter."""
-        from workbench.classifiers.bagging import Bag
+        from workbench.classifiers.bagging import Bag, Bagging
+        from workbench.classifiers.forest import RandomForest
 
         data = self.problem.learnable
-        if self.pipeline.steps or self.pipeline.evaluator or self.tuning or data.times is not None:
+        scheme: Classifier = self.assessment.experiment.scheme
+        while isinstance(scheme, Pipeline) and not scheme.steps and not scheme.evaluator:
+            scheme = scheme.classifier
+        if not isinstance(scheme, Bagging | RandomForest) or data.times is not None:
             return None
+        bag = model = self.model.model
+        while isinstance(bag, Decided):
+            bag = bag.model
+        assert isinstance(bag, Bag)
         with threads.using(self.jobs):
-            model = self.model.model
-            bag = model.model if isinstance(model, Decided) else model
-            return bag.out_of_bag(data, model.decision_rule) if isinstance(bag, Bag) else None
+            return bag.out_of_bag(data, model.decision_rule)
 
     def curves(self) -> "Curves | None":
         """For a numeric class: the model's fitted curve along one attribute."""

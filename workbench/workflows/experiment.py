@@ -184,7 +184,7 @@ def plan(
         pipeline = pipeline.as_weka()
     pipeline = pipeline.with_positive(problem.learnable)
     given = {("search", "top"): top, ("search", "threshold"): threshold, ("cutoff",): cutoff}
-    scheme = _tuned(pipeline, listed(tune), one_se, metric, as_weka, given)
+    scheme = _tuned(pipeline, listed(tune), one_se, metric, positive, as_weka, given)
     scheme.check(problem.learnable)
     target = problem.examples.target
     experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka, permutations)
@@ -217,6 +217,7 @@ def _tuned(
     grid: Sequence[str],
     one_se: bool,
     metric: str | None,
+    positive: str | None,
     as_weka: bool,
     given: dict[tuple[str, ...], float | None],
 ) -> "Pipeline | Tuned":
@@ -224,7 +225,7 @@ def _tuned(
         return pipeline
     from workbench.compose.tuning import Tuned
 
-    tuned = Tuned(base=pipeline, grid=tuple(grid), one_se=one_se, metric=metric, like_weka=as_weka)
+    tuned = Tuned(base=pipeline, grid=tuple(grid), one_se=one_se, metric=metric, positive=positive, like_weka=as_weka)
     for path, value in given.items():
         if value is not None and tuned.tunes(*path):
             raise UsageError(f"{argument(path[-1], value)} is also tuned. Give it one way.")
