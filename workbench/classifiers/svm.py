@@ -48,6 +48,10 @@ class Svm(Classifier):
     def has_importances(self) -> bool:
         return self.kernel == "linear"
 
+    def idle_options(self) -> dict[str, str]:
+        kernels = {"degree": "polynomial", "offset": "polynomial", "gamma": "rbf"}
+        return {name: f"kernel={self.kernel}" for name, kernel in kernels.items() if kernel != self.kernel}
+
     def fit(self, data: Examples) -> "SvmModel":
         encoding, z = Encoding.fit_design(data, "range") if self.kernel == "linear" else Encoding.fit(data, "range")
         order = ints(np.argsort(data.classes, kind="stable"))

@@ -6,10 +6,11 @@ import numpy as np
 
 from workbench.classifiers.base import Classifier, Model, used_by_any
 from workbench.data.arrays import Floats, Ints, Mask, one_hot, ratio
+from workbench.data.classes import find_label
 from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.data.stored import Listing, require
-from workbench.runtime.errors import UsageError, did_you_mean
+from workbench.runtime.errors import UsageError
 from workbench.runtime.records import frozen
 from workbench.runtime.threads import parallel_map
 from workbench.schemes.options import Accepts, option
@@ -54,13 +55,16 @@ class Vote(Classifier):
                 "vote: the rules veto and threshold, and only they, name a class, as in rule=veto,label=yes."
             )
 
+    def idle_options(self) -> dict[str, str]:
+        rules = {"share": "threshold", "m": "bayesian"}
+        return {name: f"rule={self.rule}" for name, rule in rules.items() if rule != self.rule}
+
     def refuse(self, data: Examples) -> None:
         super().refuse(data)
         if data.is_regression and self.rule not in _SUMMARIES:
             raise UsageError(f"vote: the rule {self.rule} needs a nominal class. Choose from {', '.join(_SUMMARIES)}.")
-        if self.label is not None and self.label not in data.target.labels:
-            hint = did_you_mean(self.label, data.target.labels)
-            raise UsageError(f"vote: {self.label!r} is not a value of the class {data.target.name!r}.{hint}")
+        if self.label is not None:
+            find_label(data.target, self.label, "classifier")
 
     def fit(self, data: Examples) -> "Committee":
         members = tuple(parallel_map(lambda member: member.fit(data), self.members))

@@ -1,6 +1,6 @@
 """Steps, a selection and a classifier as one classifier, so that each can only be learnt inside a fold."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -16,6 +16,7 @@ from workbench.numerics.decision import DecisionRule
 from workbench.numerics.transforms import Kept, Transform
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError, some_of
+from workbench.runtime.notices import Notice
 from workbench.runtime.records import frozen
 from workbench.schemes import registry
 from workbench.schemes.grammar import KEEP_ALL
@@ -247,6 +248,23 @@ class Prepared:
             return None
         kept = self.candidates.columns[self.selected.uses(self.candidates.width)]
         return tuple(self.candidates.source.attributes[column].name for column in kept.tolist())
+
+
+def unused_options(schemes: Iterable[Scheme]) -> list[Notice]:
+    """A notice for each option that is set but belongs to another mode, as a scheme's `idle_options` declares.
+
+    A grid may cross the modes, so there is none if another of the schemes uses that setting.
+    """
+    parts = dict.fromkeys(part for scheme in schemes for part in scheme.parts())
+    idle = {part: part.idle_options() for part in parts if hasattr(part, "idle_options")}
+    used = {(part.name, name, getattr(part, name)) for part in idle for name in part.options().keys() - idle[part]}
+    notices = [
+        Notice("unused-option", f"{part.name}: {name} plays no part with {mode}.")
+        for part, modes in idle.items()
+        for name, mode in modes.items()
+        if (value := getattr(part, name)) != part.options()[name].default and (part.name, name, value) not in used
+    ]
+    return list(dict.fromkeys(notices))
 
 
 def default_classifier(data: Examples) -> Classifier:

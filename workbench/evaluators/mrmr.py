@@ -88,6 +88,9 @@ class Mrmr(ForwardFilter):
         max=100,
     )
 
+    def idle_options(self) -> dict[str, str]:
+        return {"bins": "measure=f"} if self.measure == "f" else {}
+
     def picks(self, data: Examples) -> Picks:
         return self._by_f(data) if self.measure == "f" else self._by_information(data)
 

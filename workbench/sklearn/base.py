@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_array, check_consistent_length, check
 
 from workbench.classifiers.bagging import as_copies
 from workbench.compose import grid
+from workbench.compose.pipeline import unused_options
 from workbench.data.arrays import Floats, Mask, ints
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
@@ -86,6 +87,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         require_finite(table, columns.tolist(), table.name)
         codes = None if groups is None else ints(np.unique(groups, return_inverse=True)[1])
         data = Examples(table, columns, rows, target, y, _weights(sample_weight, len(table)), codes).for_fitting()
+        for notice in unused_options([scheme]):
+            notify(notice)
         if not all(part.accepts.weights for part in scheme.parts()):
             data = _with_weights_as_copies(data)
         if any(isinstance(part, Step) and part.reads_text for part in scheme.parts()):

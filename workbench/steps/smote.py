@@ -26,6 +26,9 @@ class Smote(RowStep):
     percent: float | None = option(None, "In place of ratio: grow just the rarest class, by this much.", min=0)
     seed: int = option(1, "Decides the neighbours and the points.")
 
+    def idle_options(self) -> dict[str, str]:
+        return {} if self.percent is None else {"ratio": "percent"}
+
     def resample(self, train: Examples) -> Examples:
         assert train.origins
         random, growth = JavaRandom(self.seed), self._growth(train)

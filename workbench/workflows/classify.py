@@ -39,7 +39,7 @@ class Classification(Reported):
     selected: Selected | None = field(repr=False)
     """On all rows, if the evaluator chooses among methods."""
     assessment: Assessment = field(repr=False)
-    warnings: tuple[Notice, ...] = field(repr=False)
+    _notices: list[Notice] = field(repr=False)
     fitted: Model | None = field(repr=False)
     jobs: int | None = field(repr=False)
 
@@ -47,14 +47,20 @@ class Classification(Reported):
     def evaluation(self) -> Evaluation:
         return self.assessment.evaluation
 
+    @property
+    def warnings(self) -> tuple[Notice, ...]:
+        """Those from fitting the `model` join them once it has been asked for."""
+        return tuple(self._notices)
+
     @cached
     def model(self) -> "Predictor":
         """Fitted on all rows, when first asked for."""
         from workbench.compose.predictor import Predictor
 
         data = self.problem.learnable
-        with threads.using(self.jobs):
+        with threads.using(self.jobs), collecting() as from_fitting:
             fitted = self.fitted or self.final.fit(data)
+        self._notices.extend(each for each in from_fitting if each not in self._notices)
         return Predictor.of(self.final, fitted, data, self.problem.name_of(self.problem.id))
 
     @cached
@@ -137,5 +143,5 @@ def classify(
             experiment.test_file.require(fitted.uses(problem.learnable.width))
         scheme = _AlreadyFitted(model=fitted) if fitted and experiment.test_file else experiment.scheme
         assessment = assess(experiment, scheme)
-    warnings = (*problem.notices, *assessment.notices, *from_fitting)
+    warnings = [*problem.notices, *assessment.notices, *from_fitting]
     return Classification(problem, experiment.pipeline, final, tuning, selected, assessment, warnings, fitted, jobs)

@@ -8,10 +8,10 @@ from typing import Unpack
 import numpy as np
 
 from workbench.data.arrays import Ints, ints
-from workbench.data.dataset import Dataset, find_column
+from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.examples import Examples
 from workbench.data.stores import best_store, columns_of, cut, stacked
-from workbench.files.marks import FILTERED, REDUCED
+from workbench.files.marks import FILTERED, honest_commands
 from workbench.files.options import ReadOptions
 from workbench.files.tables import Data, FileOptions, open_table, require_finite
 from workbench.files.writing import format_of, left_behind, write
@@ -54,6 +54,8 @@ def convert(
 
 
 def _through_steps(source: Data, reading: ReadOptions, steps: list[Step], target: TargetOption) -> Dataset:
+    from workbench.compose.pipeline import unused_options
+
     table = open_table(source, reading)
     column = find_target(table, target)
     untouched = {find_column(table.names, each) for each in reading.verbatim}
@@ -73,7 +75,7 @@ def _through_steps(source: Data, reading: ReadOptions, steps: list[Step], target
     data, rows = _run(steps, data)
     table = replace(table, sparse_rows=table.sparse_rows or bool(texts))
     result = _assembled(table, sorted(untouched), data, rows)
-    notices = [*table.notices, *text_notices, *(class_notices if saw_class else ())]
+    notices = [*table.notices, *text_notices, *unused_options(steps), *(class_notices if saw_class else ())]
     if data.origins is not None and (dropped := int((np.isnan(y) | (table.weights == 0)).sum())):
         notices.append(Notice("unlabelled", f"Left out {counted(dropped, 'row')} with no class or no weight."))
     if not saw_class:
@@ -84,10 +86,17 @@ def _through_steps(source: Data, reading: ReadOptions, steps: list[Step], target
     command = command_line("classify", path, words)
     said = f"{saw_class[0]} saw the class, so a score on the new file would be optimistic."
     notices.append(Note("optimistic", f"{said} For an honest one, run: {command}"))
-    # If the file was already marked, the first change is the one to answer for.
-    is_marked = REDUCED in table.comments or FILTERED in table.comments
-    comments = table.comments if is_marked else (*table.comments, FILTERED, command)
-    return replace(result, comments=comments, notices=tuple(notices))
+    return replace(result, comments=marked(table.comments, FILTERED, command), notices=tuple(notices))
+
+
+def marked(comments: tuple[str, ...], mark: str, command: str) -> tuple[str, ...]:
+    """A file's comments, and after them a mark. If it has one already, the first change is the one to answer for."""
+    return comments if honest_commands(comments) else (*comments, mark, command)
+
+
+def require_distinct_names(attributes: Sequence[Attribute]) -> None:
+    if len({each.name for each in attributes}) < len(attributes):
+        raise UsageError("A new attribute would have the name of another column. Rename that column.")
 
 
 def _run(steps: list[Step], data: Examples) -> tuple[Examples, Ints]:
@@ -110,8 +119,7 @@ def _run(steps: list[Step], data: Examples) -> tuple[Examples, Ints]:
 def _assembled(table: Dataset, untouched: list[int], data: Examples, rows: Ints) -> Dataset:
     """The columns keep their order. New ones go at the end, but before a last column that stayed as it was."""
     attributes = [*data.attributes, *(table.attributes[each] for each in untouched)]
-    if len({each.name for each in attributes}) < len(attributes):
-        raise UsageError("A new attribute would have the name of another column. Rename that column.")
+    require_distinct_names(attributes)
     values = stacked([data.stored(), cut(table.values, ints(untouched), rows)])
     places = {name: float(place) for place, name in enumerate(table.names)}
     last = len(places) - 1

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 from workbench.classifiers.base import Classifier
-from workbench.compose.pipeline import Pipeline
+from workbench.compose.pipeline import Pipeline, unused_options
 from workbench.data.examples import Examples
 from workbench.files.in_memory import is_pair
 from workbench.files.tables import Data, row_names
@@ -14,7 +14,7 @@ from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
-from workbench.runtime.notices import Notice
+from workbench.runtime.notices import Notice, notify
 from workbench.runtime.records import frozen
 from workbench.steps.base import Step
 from workbench.validation.metrics import Metric, metric_for
@@ -188,7 +188,12 @@ def plan(
     scheme.check(problem.learnable)
     target = problem.examples.target
     experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka, permutations)
+    for notice in unused_options([scheme]):
+        notify(notice)
     if not is_scored:
+        _warn_without_score(
+            pipeline, metric=(metric, None), folds=(folds, DEFAULT_FOLDS), repeats=(repeats, 1), seed=(seed, 1)
+        )
         return experiment
 
     experiment = _with_splitter(experiment) if test is None else _with_test_file(experiment, test)
@@ -210,6 +215,16 @@ def _refuse_without_score(**given: object) -> None:
             raise UsageError(
                 f"{argument(keyword)} needs a score. Add a classifier, as in {argument('classifier', 'nb')}."
             )
+
+
+def _warn_without_score(pipeline: Pipeline, **values_and_defaults: tuple[object, object]) -> None:
+    """These options are easily taken for the evaluator's own. They are not refused, since 0.1.0 accepted them."""
+    for keyword, (value, default) in values_and_defaults.items():
+        if value != default:
+            message = f"{argument(keyword, value)} plays no part without {argument('classifier')}."
+            if pipeline.evaluator and keyword in pipeline.evaluator.options():
+                message += f" To set the evaluator's own, use {pipeline.evaluator.name}:{keyword}={value}."
+            notify(Notice("unused-option", message))
 
 
 def _tuned(

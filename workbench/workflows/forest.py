@@ -8,16 +8,17 @@ from workbench.analysis.proximity import Proximity
 from workbench.classifiers.bagging import Bag
 from workbench.classifiers.base import Classifier
 from workbench.classifiers.forest import RandomForest
+from workbench.data.classes import find_label
 from workbench.data.reported import Reported
 from workbench.files.tables import Data, row_names
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError
-from workbench.runtime.notices import Notice
+from workbench.runtime.notices import Notice, collecting
 from workbench.runtime.records import frozen
 from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation
-from workbench.validation.metrics import Metric
 from workbench.workflows.resampling import Resampling, optimism
 
 
@@ -56,13 +57,13 @@ def forest(
             f"forest analyses a randomforest, not {scheme.name}. Set its options as in randomforest:size=500."
         )
     scheme = replace(scheme, size=scheme.size if size is None else size, seed=scheme.seed if seed is None else seed)
-    with threads.using(jobs):
+    with threads.using(jobs), collecting() as from_fitting:
         problem = prepare(data, **options)
         rows = problem.learnable
-        if label is not None:
-            Metric.parse(f"recall:{label}", rows.target)  # refuses a label that the class lacks
-            if not (rows.y == rows.target.labels.index(label)).any():
-                raise DataError(f"{problem.name} has no rows of the class {label!r}.")
+        if label is not None and rows.is_regression:
+            raise UsageError(f"{argument('label')} needs a nominal class, and {rows.target.name!r} is numeric.")
+        if label is not None and not (rows.y == find_label(rows.target, label, "label")).any():
+            raise DataError(f"{problem.name} has no rows of the class {label!r}.")
         model = scheme.fit(rows)
         oob = _score(scheme, problem, model)
         plain, cleared = problem.on_plain_folds(), problem.without_suspects()
@@ -73,7 +74,7 @@ def forest(
             rises = rebuilt_rises(scheme, rows, model.out_of_bag(rows) or oob, label)
             importance = [replace(each, rebuilt=rise) for each, rise in zip(importance, rises, strict=True)]
     importance.sort(key=lambda each: -each.permutation)
-    warnings = (*problem.notices, *optimism(problem))
+    warnings = (*problem.notices, *optimism(problem), *from_fitting)
     return ForestAnalysis(problem, scheme, model, oob, plain_folds, without_suspects, importance, label, warnings)
 
 

@@ -117,16 +117,16 @@ class Selection(Reported):
 
     def reduced(self) -> Dataset:
         """Every row, with the selected or new attributes, the columns that have a role, and the class last."""
+        from workbench.workflows.convert import marked, require_distinct_names
+
         problem, prepared, last = self.problem, self.prepared, self.found.transform
         if prepared.selected and isinstance(last, Kept):
             prepared = replace(prepared, transforms=(*prepared.transforms[:-1], Kept(np.sort(last.predictors))))
         kept = prepared.apply(problem.examples)
         carried = problem.data.keep(problem.carried)
         attributes = (*carried.attributes, *kept.attributes, kept.target)
-        if len({each.name for each in attributes}) < len(attributes):
-            raise UsageError("A new attribute would have the name of another column. Rename that column.")
-        # If the file was already reduced, the first selection is the one to answer for.
-        comments = problem.data.comments if problem.honest_commands else (REDUCED, self.honest_command())
+        require_distinct_names(attributes)
+        comments = marked(problem.data.comments, REDUCED, self.honest_command())
         values = best_store(stacked([carried.values, kept.stored(), kept.y[None]]))
         table = replace(problem.data, attributes=attributes, values=values, comments=comments, notices=())
         return replace(table, sparse_rows=True) if problem.examples.has_kind("text").any() else table
