@@ -273,7 +273,7 @@ def default_classifier(data: Examples) -> Classifier:
 
 def _prepare_each(pipelines: Sequence[Pipeline], train: Examples) -> Iterator[tuple[list[Pipeline], Prepared]]:
     """Each fit is made once: one run of the steps serves every evaluator, and one evaluator every search."""
-    for steps, same_steps in _grouped(pipelines, lambda each: each.steps):
+    for steps, same_steps in grouped(pipelines, lambda each: each.steps):
         data, transforms = train, []
         for step in steps or ():
             step.check(data)
@@ -283,9 +283,9 @@ def _prepare_each(pipelines: Sequence[Pipeline], train: Examples) -> Iterator[tu
         if steps:
             for pipeline in same_steps:
                 replace(pipeline, steps=None).check(data)
-        for evaluator, same_evaluator in _grouped(same_steps, lambda each: each.served_evaluator):
+        for evaluator, same_evaluator in grouped(same_steps, lambda each: each.served_evaluator):
             fitted = evaluator.fit(data) if evaluator and data.width else None
-            for search, sharing in _grouped(same_evaluator, lambda each: each.search):
+            for search, sharing in grouped(same_evaluator, lambda each: each.search):
                 if search is None:
                     yield sharing, Prepared(data, None, data, tuple(transforms))
                     continue
@@ -294,7 +294,7 @@ def _prepare_each(pipelines: Sequence[Pipeline], train: Examples) -> Iterator[tu
                 yield sharing, Prepared(data, selected, kept.apply(data), (*transforms, kept))
 
 
-def _grouped(pipelines: Sequence[Pipeline], key: Callable[[Pipeline], Key]) -> list[tuple[Key, list[Pipeline]]]:
+def grouped(pipelines: Sequence[Pipeline], key: Callable[[Pipeline], Key]) -> list[tuple[Key, list[Pipeline]]]:
     groups: dict[Key, list[Pipeline]] = {}
     for pipeline in pipelines:
         groups.setdefault(key(pipeline), []).append(pipeline)

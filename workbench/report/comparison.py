@@ -37,7 +37,12 @@ class ComparisonReport(Report):
         # Where data sets have different default classifiers, a pipeline has several names.
         self.names = ["/".join(dict.fromkeys(map(_name, column))) for column in zip(*result.table, strict=True)]
         data = some_of([row[0].data for row in result.table], 3)
-        self.title = f"{counted(len(self.names), 'pipeline')} on {data}, by {result.resampling}"
+        # The commonest way of testing heads the report, and the key lists the data sets that were tested otherwise.
+        methods = {row[0].data: row[0].method for row in result.table if row[0].method}
+        usual = max(methods.values(), key=list(methods.values()).count, default=str(result.resampling))
+        self.exceptions = [f"{name}: {method}" for name, method in methods.items() if method != usual]
+        self.method = f"{usual}, except as noted" if self.exceptions else usual
+        self.title = f"{counted(len(self.names), 'pipeline')} on {data}, by {self.method}"
 
     def json(self) -> dict[str, Any]:
         result, boards = self.result, self.result.scoreboards
@@ -128,12 +133,12 @@ class ComparisonReport(Report):
             series.append(_Series("stability", [[fixed(each.stability_index, 2)] for each in row]))
         if self._is_timed:
             series.append(_Series("seconds", [[_seconds(each)] for each in row]))
-        return self._by_pipeline(f"{row[0].data}, by {self.result.resampling}", series, self._key())
+        return self._by_pipeline(f"{row[0].data}, by {self.method}", series, self._key())
 
     def _scores(self, board: Scoreboard) -> Table:
         series = [each for row in board.table for each in _score_series(row[0].data, row)]
         metric = _metric_title(board)
-        return self._grid(f"{metric[0].upper()}{metric[1:]} by {self.result.resampling}", series, self._key())
+        return self._grid(f"{metric[0].upper()}{metric[1:]} by {self.method}", series, self._key())
 
     def _costs(self) -> list[Table]:
         """What each pipeline takes: attributes, and time."""
@@ -182,6 +187,8 @@ class ComparisonReport(Report):
         key += ", adjusted by Holm's method." if result.is_adjusted and len(self.names) > 2 else "."
         if any(not each.verdict and not each.error for each in result.results):
             key += " ? marks one that could not be tested."
+        if self.exceptions:
+            key += f" Tested otherwise: {'; '.join(self.exceptions)}."
         return key
 
     def _standings(self, board: Scoreboard) -> Table:
@@ -243,7 +250,7 @@ def _fields(result: Result) -> dict[str, Any]:
 
 def _result_json(result: Result) -> dict[str, Any]:
     beside = {key: mean for key in _BESIDE if (mean := getattr(result, key)) is not None}
-    return _fields(result) | beside | {"by_fold": result.by_fold}
+    return _fields(result) | beside | {"by_fold": result.by_fold, "method": result.method}
 
 
 def _score_series(heading: str, row: Sequence[Result]) -> list[_Series]:

@@ -13,7 +13,7 @@ from workbench.runtime import progress, threads
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError, import_extra
 from workbench.validation.splitters import Splitter
-from workbench.workflows.compare.tasks import Benchmark, Outcomes, Task, score
+from workbench.workflows.compare.tasks import Benchmark, Failure, Outcomes, Task, score
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 60
@@ -37,7 +37,7 @@ def run_on_cluster(tasks: Sequence[Task], address: str) -> Iterator[tuple[Task, 
                 yield left.pop(index), outcomes
         except _ClusterLostError as error:
             for task in left.values():
-                yield task, [str(error)] * len(task.pipelines)
+                yield task, [Failure(str(error))] * len(task.pipelines)
 
 
 def _connect(distributed: Any, address: str) -> Any:
@@ -99,7 +99,7 @@ def _submit(client: Any, tasks: Sequence[Task]) -> list[Any]:
 def _outcomes(future: Any, task: Task) -> Outcomes:
     if future.status == "error":  # whatever a worker raises is this task's failure
         error = future.exception()
-        return [str(error) or type(error).__name__] * len(task.pipelines)
+        return [Failure(str(error) or type(error).__name__)] * len(task.pipelines)
     outcomes: Outcomes = future.result(timeout=SECONDS_TO_CONNECT)
     return outcomes
 
@@ -120,7 +120,7 @@ def _without_logs() -> Iterator[None]:
 def _work(version: str, benchmark: Benchmark, pipelines: Sequence[Pipeline], splitter: Splitter) -> Outcomes:
     if version != workbench.__version__:
         failure = f"A worker has wb {workbench.__version__}, not {version}. Install the same version everywhere."
-        return [failure] * len(pipelines)
+        return [Failure(failure)] * len(pipelines)
     with threads.using(1):
         return score(benchmark, pipelines, splitter)
 

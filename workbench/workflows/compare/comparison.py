@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from workbench.classifiers.base import Classifier
-from workbench.compose.pipeline import Pipeline
+from workbench.compose.pipeline import Pipeline, unused_options
 from workbench.evaluators.base import Evaluator
 from workbench.files.source import stem
 from workbench.files.tables import Data
 from workbench.numerics.costs import Costs
 from workbench.problem.problem import DataOptions, Problem, prepare
 from workbench.runtime import threads
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError, WorkbenchError
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice
@@ -25,9 +26,9 @@ from workbench.workflows.compare.judging import doubts, judged, mean_of, scorebo
 from workbench.workflows.compare.pipelines import baseline_among, selections, usual_learners
 from workbench.workflows.compare.results import Comparison, Result
 from workbench.workflows.compare.schedule import Scored, score_all
-from workbench.workflows.compare.tasks import Benchmark, Outcomes
+from workbench.workflows.compare.tasks import Benchmark, Failure, Outcomes
 from workbench.workflows.experiment import listed
-from workbench.workflows.resampling import DEFAULT_FOLDS, Resampling, optimism
+from workbench.workflows.resampling import DEFAULT_FOLDS, Resampling, fold_rules, optimism
 
 
 def compare(
@@ -60,6 +61,8 @@ def compare(
 
     A result that fails has its `error` set, and the others go on. The arguments are the options of `wb compare`.
     """
+    if not 0 <= alpha <= 1:
+        raise UsageError(f"{argument('alpha')} is a level of significance from 0 to 1, such as 0.05, not {alpha:g}.")
     resampling = Resampling(folds, repeats, seed, split)
     store = None if cache is None else Cache(cache)
     if as_weka:
@@ -77,9 +80,10 @@ def compare(
         ]
         return [each.as_weka() for each in made] if as_weka else made
 
-    base, names = baseline_among(pipelines(), baseline), _names(listed(data))
-    contests: list[_Contest | str] = []  # for each data set; a text says why it cannot be used
-    notices = []
+    names, notices = _names(listed(data)), unused_options(pipelines())
+    either_kind = [pipelines(), pipelines(is_regression=True)]
+    baseline_among(either_kind, baseline)  # refuses a slip before any data are read
+    plans: list[_DataSetPlan | Failure] = []
     with threads.using(jobs):
         for name, source in zip(names, listed(data), strict=True):
             try:
@@ -87,62 +91,69 @@ def compare(
                 tried = [each.with_words(problem.examples) for each in pipelines(problem.examples.is_regression)]
                 if cutoff is not None:
                     tried = [each.with_positive(problem.learnable) for each in tried]
-                contest, said = _Contest.on(problem, tried, resampling, metrics, timing)
+                plan, about_folds = _DataSetPlan.on(problem, tried, resampling, metrics, timing)
             except WorkbenchError as error:
-                contests.append(str(error))
+                plans.append(Failure(str(error)))
                 continue
-            contests.append(contest)
-            notices += [_about(name, each) for each in (*problem.notices, *optimism(problem), *said)]
-        sound = [each for each in contests if isinstance(each, _Contest)]
-        wanted = {benchmark: each.pipelines for each in sound for benchmark in (each.main, *each.beside.values())}
+            plans.append(plan)
+            notices += [_about(name, each) for each in (*problem.notices, *optimism(problem), *about_folds)]
+        usable = [each for each in plans if isinstance(each, _DataSetPlan)]
+        base = baseline_among([each.pipelines for each in usable] or either_kind, baseline)
+        wanted = {benchmark: each.pipelines for each in usable for benchmark in (each.main, *each.variants.values())}
         scored = score_all(wanted, store, scheduler)
 
     tables: list[list[list[Result]]] = [[] for _ in metrics]  # [metric][data set][pipeline]
-    for name, each in zip(names, contests, strict=True):
-        if isinstance(each, str):
+    for name, each in zip(names, plans, strict=True):
+        if isinstance(each, Failure):
             for table, asked in zip(tables, metrics, strict=True):
-                table.append([Result(name, pipeline, asked, error=each) for pipeline in pipelines()])
+                table.append([Result(name, pipeline, asked, error=each.message) for pipeline in pipelines()])
             continue
         outcomes = each.outcomes(scored)
         for table, measure in zip(tables, each.main.metrics, strict=True):
-            table.append(judged(each.blanks(name, measure, scored), outcomes, measure, base, alpha, not as_weka))
+            table.append(
+                judged(each.unscored_results(name, measure, scored), outcomes, measure, base, alpha, not as_weka)
+            )
         notices += [_about(name, notice) for notice in dict.fromkeys(doubts(outcomes, each.main.metrics))]
     boards = [scoreboard(asked, table, alpha) for asked, table in zip(metrics, tables, strict=True)]
     return Comparison(boards, base, resampling, alpha, not as_weka, tuple(notices))
 
 
 @record
-class _Contest:
+class _DataSetPlan:
     """The pipelines on one data set."""
 
     pipelines: list[Pipeline]
     main: Benchmark
-    beside: dict[str, Benchmark]
-    """The variants that the guards ask for, by the field of `Result` that takes their mean."""
+    variants: dict[str, Benchmark]
+    """Those that the guards ask for, by the field of `Result` that takes their mean."""
+    method: str
 
     @staticmethod
     def on(
         problem: Problem, pipelines: list[Pipeline], resampling: Resampling, metrics: list[str | None], timing: bool
-    ) -> tuple["_Contest", list[Notice]]:
+    ) -> tuple["_DataSetPlan", list[Notice]]:
         splitter, notices = resampling.splitter_for(problem)
         parsed = tuple(Metric.parse(each, problem.examples.target) for each in metrics)
-        variants = {"plain_folds": problem.on_plain_folds(), "without_suspects": problem.without_suspects()}
-        beside = {
+        problems = {"plain_folds": problem.on_plain_folds(), "without_suspects": problem.without_suspects()}
+        variants = {
             key: Benchmark(each.examples, resampling.splitter_for(each)[0], parsed)
-            for key, each in variants.items()
+            for key, each in problems.items()
             if each
         }
-        return _Contest(pipelines, Benchmark(problem.examples, splitter, parsed, timing), beside), notices
+        main = Benchmark(problem.examples, splitter, parsed, timing)
+        return _DataSetPlan(pipelines, main, variants, f"{splitter}{fold_rules(problem)}"), notices
 
     def outcomes(self, scored: Scored) -> Outcomes:
         return [scored[self.main, pipeline] for pipeline in self.pipelines]
 
-    def blanks(self, name: str, metric: Metric, scored: Scored) -> list[Result]:
-        """Results that hold only the means of the variants."""
+    def unscored_results(self, name: str, metric: Metric, scored: Scored) -> list[Result]:
+        """Results that hold only the method and the means of the variants."""
         results = []
         for pipeline in self.pipelines:
-            means: dict[str, Any] = {key: mean_of(scored[each, pipeline], metric) for key, each in self.beside.items()}
-            results.append(Result(name, pipeline, str(metric), **means))
+            means: dict[str, Any] = {
+                key: mean_of(scored[each, pipeline], metric) for key, each in self.variants.items()
+            }
+            results.append(Result(name, pipeline, str(metric), method=self.method, **means))
         return results
 
 

@@ -11,15 +11,15 @@ from workbench.validation.evaluation import FEWEST_IN_FOLD
 from workbench.validation.metrics import Metric
 from workbench.validation.significance import corrected_t_test, friedman_test, holm, ranks, spread
 from workbench.workflows.compare.results import Result, Scoreboard, Standing, Verdict
-from workbench.workflows.compare.tasks import Outcomes, Scores
+from workbench.workflows.compare.tasks import Failure, Outcomes, Scores
 
 
-def mean_of(outcome: Scores | str, metric: Metric) -> float:
-    return np.nan if isinstance(outcome, str) else spread(outcome.of(metric))[0]
+def mean_of(outcome: Scores | Failure, metric: Metric) -> float:
+    return np.nan if isinstance(outcome, Failure) else spread(outcome.of(metric))[0]
 
 
 def judged(
-    blanks: Sequence[Result], outcomes: Outcomes, metric: Metric, base: int, alpha: float, adjusts: bool
+    unscored: Sequence[Result], outcomes: Outcomes, metric: Metric, base: int, alpha: float, adjusts: bool
 ) -> list[Result]:
     """One data set's results, each tested against that at the position `base`."""
     theirs = outcomes[base]
@@ -29,19 +29,19 @@ def judged(
             by_fold = metric.sign * (ours.of(metric) - theirs.of(metric))
             p[position], gains[position] = corrected_t_test(by_fold, ours.tested / ours.trained), spread(by_fold)[0]
     results, adjusted = [], holm(p) if adjusts else p
-    for position, (blank, ours) in enumerate(zip(blanks, outcomes, strict=True)):
-        if isinstance(ours, str):
-            results.append(replace(blank, error=ours))
+    for position, (result, ours) in enumerate(zip(unscored, outcomes, strict=True)):
+        if isinstance(ours, Failure):
+            results.append(replace(result, error=ours.message))
             continue
         verdict = "baseline" if position == base else _verdict(adjusted[position], gains[position], alpha)
-        tested = replace(blank, p=float(p[position]), p_adjusted=float(adjusted[position]), verdict=verdict)
+        tested = replace(result, p=float(p[position]), p_adjusted=float(adjusted[position]), verdict=verdict)
         results.append(_with_scores(tested, ours, metric))
     return results
 
 
 def doubts(outcomes: Outcomes, metrics: Sequence[Metric]) -> Iterator[Notice]:
     for position, scores in enumerate(outcomes, 1):
-        if isinstance(scores, str):
+        if isinstance(scores, Failure):
             continue
         yield from scores.notices
         for metric in metrics:

@@ -46,9 +46,10 @@ def selections(
     return limited
 
 
-def baseline_among(pipelines: list[Pipeline], baseline: str | int) -> int:
-    """By position from 1, or the first pipeline with that classifier, evaluator or search."""
-    if str(baseline).isdecimal() and 1 <= int(baseline) <= len(pipelines):
+def baseline_among(by_data_set: Sequence[list[Pipeline]], baseline: str | int) -> int:
+    """By position from 1, or the first pipeline with that classifier, evaluator or search on any data set."""
+    count, pipelines = len(by_data_set[0]), [each for row in by_data_set for each in row]
+    if str(baseline).isdecimal() and 1 <= int(baseline) <= count:
         return int(baseline) - 1
     for role in ("classifier", "evaluator", "search"):
         try:
@@ -57,11 +58,10 @@ def baseline_among(pipelines: list[Pipeline], baseline: str | int) -> int:
             continue
         parts = [getattr(each, role) for each in pipelines]
         if wanted in parts:
-            return parts.index(wanted)
+            return parts.index(wanted) % count
         kinds = [type(part) for part in parts]
         if type(wanted) in kinds and ":" not in str(wanted):  # a bare name matches whatever the options
-            return kinds.index(type(wanted))
+            return kinds.index(type(wanted)) % count
     raise UsageError(
-        f"{argument('baseline')} takes a position from 1 to {len(pipelines)}, or one of the schemes compared, "
-        f"not {baseline!r}."
+        f"{argument('baseline')} takes a position from 1 to {count}, or one of the schemes compared, not {baseline!r}."
     )

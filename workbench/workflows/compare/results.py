@@ -40,6 +40,8 @@ class Result:
     by_fold: tuple[float, ...] = field(default=(), repr=False)
     seconds: float | None = None
     """If asked for: the median processor time to train and test one fold."""
+    method: str | None = None
+    """How the data set was tested, in words. Its groups, times or size may overrule the comparison's `resampling`."""
 
 
 @record

@@ -6,13 +6,13 @@ from workbench.compose.pipeline import Pipeline
 from workbench.runtime import progress
 from workbench.validation.splitters import Splitter
 from workbench.workflows.compare.cache import Cache
-from workbench.workflows.compare.tasks import Benchmark, Scores, Task, run_here, tasks_for
+from workbench.workflows.compare.tasks import Benchmark, Failure, Scores, Task, run_here, tasks_for
 
-Scored = dict[tuple[Benchmark, Pipeline], Scores | str]
+Scored = dict[tuple[Benchmark, Pipeline], Scores | Failure]
 
 
 def score_all(wanted: Mapping[Benchmark, Sequence[Pipeline]], cache: Cache | None, scheduler: str | None) -> Scored:
-    """A failure is given as its message. Scores are cached as soon as all their repeats are in."""
+    """Scores are cached as soon as all their repeats are in."""
     scored: Scored = {}
     tasks: list[Task] = []
     for benchmark, pipelines in wanted.items():
@@ -33,7 +33,7 @@ def score_all(wanted: Mapping[Benchmark, Sequence[Pipeline]], cache: Cache | Non
             repeats = task.benchmark.splitter.each_repeat()
             for pipeline, outcome in zip(task.pipelines, outcomes, strict=True):
                 key = (task.benchmark, pipeline)
-                if isinstance(outcome, str):
+                if isinstance(outcome, Failure):
                     scored[key] = outcome
                     continue
                 partial.setdefault(key, {})[task.splitter] = outcome

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.compose.pipeline import Pipeline
+from workbench.compose.pipeline import Pipeline, grouped
 from workbench.data.arrays import Floats
 from workbench.data.examples import Examples
 from workbench.runtime import threads
@@ -63,7 +63,14 @@ class Scores:
         )
 
 
-Outcomes = list[Scores | str]
+@record
+class Failure:
+    """Why there are no scores."""
+
+    message: str
+
+
+Outcomes = list[Scores | Failure]
 """For each pipeline of a task: its scores, or what went wrong."""
 
 
@@ -95,11 +102,7 @@ class _Timed:
 
 
 def tasks_for(benchmark: Benchmark, pipelines: Sequence[Pipeline]) -> Iterator[Task]:
-    groups: dict[object, list[Pipeline]] = {}
-    for pipeline in pipelines:
-        key = (pipeline.steps, pipeline.served_evaluator) if pipeline.evaluator else pipeline
-        groups.setdefault(key, []).append(pipeline)
-    for sharing in groups.values():
+    for _, sharing in grouped(pipelines, lambda each: (each.steps, each.served_evaluator) if each.evaluator else each):
         for splitter in benchmark.splitter.each_repeat():
             yield Task(benchmark, tuple(sharing), splitter)
 
@@ -115,7 +118,7 @@ def score(benchmark: Benchmark, pipelines: Sequence[Pipeline], splitter: Splitte
     except (WorkbenchError, MemoryError) as error:
         if len(pipelines) > 1:  # find out whose failure it is, so that the others lose nothing
             return [outcome for each in pipelines for outcome in score(benchmark, [each], splitter)]
-        return [str(error) or "There was not enough memory."]
+        return [Failure(str(error) or "There was not enough memory.")]
     outcomes: Outcomes = []
     for found, watch in zip(evaluations, timed, strict=True):
         parts, folds = found.by_fold(), found.folds
