@@ -75,7 +75,10 @@ class Neighbours(Model):
     weighting: str
     ranges_grow: bool
     nearest_first: bool = False
-    """Add weighted votes in order of distance, so that classes with equally far neighbours tie exactly, as in WEKA."""
+    """Add weighted votes in order of distance, so that classes with equally far neighbours tie exactly, as in WEKA.
+
+    Every fit sets it. Older model files lack it, and so keep the order of the rows, and the predictions that they made.
+    """
 
     def predict(self, data: Examples) -> Floats:
         return np.asarray(self.predict_by(_rules([self], self.nearest_first), data)[0])

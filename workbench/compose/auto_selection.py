@@ -7,7 +7,7 @@ from typing import ClassVar
 from workbench.classifiers.base import Classifier
 from workbench.data.examples import Examples
 from workbench.evaluators.base import Evaluator
-from workbench.evaluators.mrmr import USUAL_SIZE
+from workbench.evaluators.forward_filters import USUAL_SIZE
 from workbench.evaluators.trials import Trials, ladder
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError

@@ -3,8 +3,8 @@ import numpy as np
 from workbench.data.arrays import ints
 from workbench.data.examples import Examples
 from workbench.evaluators.entropy import symmetrical_uncertainty
+from workbench.evaluators.forward_filters import ForwardFilter, Picked, Picks
 from workbench.evaluators.information import Information
-from workbench.evaluators.mrmr import ForwardFilter, Picked, Picks
 from workbench.steps.selection import Ranking
 
 

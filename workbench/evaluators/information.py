@@ -50,7 +50,11 @@ class Information:
 
 
 def equal_frequency(data: Examples, bins: int) -> Binned:
-    """Equal values share a bin: the one in which their middle falls. Labels stay as they are."""
+    """Equal values share a bin: the one in which their middle falls. Labels stay as they are.
+
+    The step `discretise` walks along each column to find cuts for new rows. Only the training rows' codes are needed
+    here, and this rule gives them for thousands of columns at once, from their ranks.
+    """
     weights = None if (data.weights == 1).all() else data.weights
     arities = ints(np.where(data.arities > 0, data.arities, bins))
     codes = _sparse_codes(data, bins) if data.is_sparse else _dense_codes(data, bins)

@@ -13,7 +13,7 @@ from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError
 from workbench.schemes.options import Accepts
 from workbench.schemes.outside import Outside
-from workbench.steps.selection import Ranking, Scores, Selected
+from workbench.steps.selection import Ranking, Scores, Selected, Verdicts
 
 _SIZE = "n_features_to_select"
 
@@ -42,8 +42,7 @@ class OutsideRanking(Ranking):
             return self._unordered(kept, top, threshold)
         if kept is None or top is not None or threshold is not None:
             return Scores(scores).select(top, threshold)
-        ranking = sorted(Scores(scores).ranking, key=lambda each: not kept[each[0]])
-        return Selected.head(ranking, int(kept.sum()), len(ranking))
+        return Verdicts(scores, kept).select(None, None)
 
     def _unordered(self, kept: Mask | None, top: int | None, threshold: float | None) -> Selected:
         name = self.scheme.name

@@ -51,7 +51,7 @@ class Wrapper(SubsetEvaluator):
 
     def refuse(self, data: Examples) -> None:
         super().refuse(data)
-        Metric.parse(self.metric, data.target)
+        Metric.parse(self.metric, data.target, "evaluator")
         if self.cost:
             cost_matrix(self.cost, data.target)
 

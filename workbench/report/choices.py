@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any, cast
 from workbench.compose.pipeline import Pipeline
 from workbench.report.document import Block, Cell, Command, Table, bars
 from workbench.report.evaluation import figure, title_of
-from workbench.runtime.arguments import command_line, flag_words
 from workbench.schemes.grammar import spell
 from workbench.schemes.options import Scheme
-from workbench.searches.ranker import Ranker
 from workbench.steps.selection import Findings
 from workbench.workflows.assessment import Assessment
-from workbench.workflows.experiment import Experiment
+from workbench.workflows.experiment import Experiment, pipeline_flags
 
 if TYPE_CHECKING:
     from workbench.classifiers.blend import Blend
@@ -91,26 +89,10 @@ class Choices:
             caution = " (its score would then be optimistic)" if self.by_fold else ""
             blocks += [f"To run that choice directly{caution}:", Command(self._command(self.on_all_rows))]
         if self.by_fold:
-            counts = Counter(shlex.join(self._schemes(each)) for each in self.by_fold)
+            counts = Counter(shlex.join(pipeline_flags(each, self.is_scored)) for each in self.by_fold)
             rows = [(count, options) for options, count in counts.most_common()]
             blocks.append(Table("Each fold chose for itself", ("folds", "chose"), rows))
         return blocks
 
     def _command(self, pipeline: Pipeline) -> str:
-        problem = self.experiment.problem
-        words = problem.flags() + self._schemes(pipeline) + flag_words("cost", pipeline.cost or ())
-        if self.experiment.as_weka:
-            words += flag_words("as_weka")
-        return command_line(self.verb, problem.path, words)
-
-    def _schemes(self, pipeline: Pipeline) -> list[str]:
-        words, search = flag_words("steps", pipeline.steps or ()), pipeline.search
-        if pipeline.evaluator and search:
-            words += ["-e", str(pipeline.evaluator)]
-            is_only_top = search.top is not None and search == Ranker(top=search.top)
-            words += flag_words("top", search.top) if is_only_top else ["-s", str(search)]
-        if self.is_scored:
-            words += ["-c", str(pipeline.classifier)]
-        if pipeline.cutoff is not None:
-            words += flag_words("positive", pipeline.positive or ()) + flag_words("cutoff", pipeline.cutoff)
-        return words
+        return self.experiment.command(self.verb, pipeline_flags(pipeline, self.is_scored))

@@ -16,7 +16,7 @@ from workbench.workflows.compare.results import Comparison, Result, Scoreboard
 _MARKS = {"better": "+", "worse": "-", None: "?"}
 _PARTS = ("evaluator", "search", "classifier")
 _FIGURES = ("metric", "mean", "std", "p", "verdict", "error", "p_adjusted", "size", "stability_index")
-_BESIDE = {"plain_folds": "on plain folds", "without_suspects": "without suspects"}
+_VARIANTS = {"plain_folds": "on plain folds", "without_suspects": "without suspects"}
 _MOST_COLUMNS, _LONGEST_HEADING = 4, 16
 _FEW_DATA_SETS = 10  # Demšar (2006) trusts Friedman's chi-squared above this
 
@@ -249,14 +249,14 @@ def _fields(result: Result) -> dict[str, Any]:
 
 
 def _result_json(result: Result) -> dict[str, Any]:
-    beside = {key: mean for key in _BESIDE if (mean := getattr(result, key)) is not None}
-    return _fields(result) | beside | {"by_fold": result.by_fold, "method": result.method}
+    variants = {key: mean for key in _VARIANTS if (mean := getattr(result, key)) is not None}
+    return _fields(result) | variants | {"by_fold": result.by_fold, "method": result.method}
 
 
 def _score_series(heading: str, row: Sequence[Result]) -> list[_Series]:
     """A data set's scores, and after them any that the guards put beside them."""
     series = [_Series(heading, _score_cells(row))]
-    for key, variant in _BESIDE.items():
+    for key, variant in _VARIANTS.items():
         if getattr(row[0], key) is not None:
             others = [replace(each, mean=getattr(each, key), std=math.nan, verdict="same") for each in row]
             series.append(_Series(variant, _score_cells(others), is_variant=True))

@@ -91,7 +91,7 @@ class Scores(Ranking):
 class Verdicts(Ranking):
     """Scores, and the predictors that the method itself accepts. These come first, and are the default selection."""
 
-    def __init__(self, scores: Floats, accepted: Mask, findings: Findings) -> None:
+    def __init__(self, scores: Floats, accepted: Mask, findings: Findings | None = None) -> None:
         self.accepted, self.findings = accepted, findings
         self.ranking = sorted(Scores(scores).ranking, key=lambda each: not accepted[each[0]])
 

@@ -1,7 +1,8 @@
 """The figures of an evaluation by name, as options and gates spell them."""
 
+from workbench.data.classes import find_label
 from workbench.data.dataset import Attribute
-from workbench.runtime.errors import UsageError, did_you_mean, quoted
+from workbench.runtime.errors import UsageError, did_you_mean
 from workbench.runtime.records import record
 from workbench.validation.evaluation import Evaluation
 
@@ -21,16 +22,15 @@ class Metric:
     label: str | None = None
 
     @staticmethod
-    def parse(text: str | None, target: Attribute) -> "Metric":
-        """No text means accuracy, or RMSE for a numeric class."""
+    def parse(text: str | None, target: Attribute, keyword: str = "metric") -> "Metric":
+        """No text means accuracy, or RMSE for a numeric class. `keyword` is the argument that it came in."""
         if text is None:
             return Metric("accuracy" if target.has_labels else "rmse")
         metric = Metric.named(text)
         if metric.name not in ((*NOMINAL, *PER_CLASS) if target.has_labels else NUMERIC):
             raise UsageError(f"The metric {text!r} does not suit the class {target.name!r}. {_choices(target)}")
-        if metric.label is not None and metric.label not in target.labels:
-            hint = did_you_mean(metric.label, target.labels)
-            raise UsageError(f"{quoted(metric.label)} is not a value of the class {target.name!r}.{hint}")
+        if metric.label is not None:
+            find_label(target, metric.label, keyword)
         return metric
 
     @staticmethod

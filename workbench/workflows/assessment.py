@@ -13,7 +13,6 @@ from workbench.data.classes import positive_class
 from workbench.data.sparse import TooDenseError
 from workbench.problem.problem import Problem
 from workbench.runtime.arguments import argument
-from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError, quoted, some_of
 from workbench.runtime.notices import Note, Notice, notify
 from workbench.runtime.records import frozen
@@ -21,7 +20,7 @@ from workbench.schemes.options import Scheme
 from workbench.steps.base import RowStep
 from workbench.validation.evaluate import evaluate
 from workbench.validation.evaluation import Evaluation
-from workbench.validation.intervals import Interval, gain_interval, intervals_of
+from workbench.validation.intervals import Interval, gain_interval
 from workbench.validation.permutation import PermutationTest, permutation_test
 from workbench.validation.stability import stability_index
 from workbench.workflows.experiment import Experiment
@@ -53,10 +52,6 @@ class Assessment:
     def positive(self) -> int | None:
         """The position of the class that plots speak of."""
         return positive_class(self.experiment.problem.learnable, self.experiment.pipeline.positive)
-
-    @cached
-    def intervals(self) -> dict[str, Interval]:
-        return intervals_of(self.evaluation, self.experiment.metric)
 
     @property
     def gain(self) -> Interval | None:

@@ -11,7 +11,7 @@ from workbench.files.in_memory import is_pair
 from workbench.files.tables import Data, row_names
 from workbench.numerics.costs import Costs
 from workbench.problem.problem import DataOptions, Problem, prepare
-from workbench.runtime.arguments import argument
+from workbench.runtime.arguments import argument, command_line, flag_words
 from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
 from workbench.runtime.notices import Notice, notify
@@ -108,6 +108,13 @@ class Experiment:
         tuning = self.scheme.search(self.problem.learnable, with_errors=True)
         return Pipeline.parse(tuning.winner), tuning
 
+    def command(self, verb: str, flags: list[str]) -> str:
+        """The command that runs the schemes in `flags` on this problem, with these costs."""
+        words = self.problem.flags() + flags + flag_words("cost", self.pipeline.cost or ())
+        if self.as_weka:
+            words += flag_words("as_weka")
+        return command_line(verb, self.problem.path, words)
+
     def row_names(self) -> tuple[str, list[str | None]]:
         """Of the table that the test rows come from."""
         if self.test_file is None:
@@ -202,6 +209,20 @@ def plan(
         gates += earlier.gates(listed(drops), experiment.metric, experiment.setup, problem, positive)
         notices += earlier.doubts(len(problem.data))
     return replace(experiment, gates=tuple(gates), notices=notices, has_learning_curve=learning_curve)
+
+
+def pipeline_flags(pipeline: Pipeline, with_classifier: bool) -> list[str]:
+    """Its schemes and its cutoff, as words of a command."""
+    words, search = flag_words("steps", pipeline.steps or ()), pipeline.search
+    if pipeline.evaluator and search:
+        words += ["-e", str(pipeline.evaluator)]
+        is_only_top = str(search) == f"ranker:top={search.top}"
+        words += flag_words("top", search.top) if is_only_top else ["-s", str(search)]
+    if with_classifier:
+        words += ["-c", str(pipeline.classifier)]
+    if pipeline.cutoff is not None:
+        words += flag_words("positive", pipeline.positive or ()) + flag_words("cutoff", pipeline.cutoff)
+    return words
 
 
 def listed(given: Any) -> Sequence[Any]:

@@ -127,7 +127,7 @@ def _parse(text: str, keyword: str, target: Attribute, default: Metric | None = 
         number = float(spelling)
     except ValueError:
         number = math.nan
-    metric = Metric.parse(name, target) if name else default
+    metric = Metric.parse(name, target, keyword) if name else default
     if metric is None or not math.isfinite(number):
         raise UsageError(
             f"{argument(keyword)} takes METRIC=NUMBER, as in accuracy=0.7 or recall:LABEL=0.5, not {text!r}."

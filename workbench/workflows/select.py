@@ -18,7 +18,7 @@ from workbench.files.tables import Data
 from workbench.numerics.transforms import Kept
 from workbench.problem.problem import Problem
 from workbench.runtime import threads
-from workbench.runtime.arguments import argument, command_line, flag_words
+from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.caching import cached
 from workbench.runtime.errors import UsageError
 from workbench.runtime.notices import Note, Notice, collecting
@@ -27,7 +27,7 @@ from workbench.searches.base import Search
 from workbench.steps.selection import Selected
 from workbench.validation.evaluation import Evaluation
 from workbench.workflows.assessment import Assessment, assess
-from workbench.workflows.experiment import Experiment, ExperimentOptions, plan
+from workbench.workflows.experiment import Experiment, ExperimentOptions, pipeline_flags, plan
 
 if TYPE_CHECKING:
     from workbench.analysis.direction import Direction
@@ -133,24 +133,18 @@ class Selection(Reported):
 
     def honest_command(self) -> str:
         """The command that scores this selection inside each fold."""
-        problem, pipeline = self.problem, self.experiment.pipeline
-        words = problem.flags() + flag_words("steps", pipeline.steps or ())
-        words += ["-e", str(pipeline.evaluator if self.assessment else pipeline.served_evaluator)]
-        words += ["-s", str(pipeline.search)]
-        if self.assessment:
-            words += ["-c", str(pipeline.classifier)]
-        words += flag_words("cost", pipeline.cost or ())
-        if pipeline.cutoff is not None or self.pipeline.cutoff is not None:
-            words += flag_words("positive", pipeline.positive)
-        if pipeline.cutoff is not None:
-            words += flag_words("cutoff", pipeline.cutoff)
+        pipeline = self.experiment.pipeline
+        if not self.assessment:  # the command names no classifier, so a wrapper must name its own
+            pipeline = replace(pipeline, evaluator=pipeline.served_evaluator)
+        words = pipeline_flags(pipeline, with_classifier=self.assessment is not None)
         if self.tuning:
-            words += flag_words("tune", self.tuning.scheme.grid) + flag_words("metric", self.tuning.metric)
-            if self.tuning.scheme.one_se:
+            tuned = self.tuning.scheme
+            if pipeline.cutoff is None and (tuned.positive or self.pipeline.cutoff is not None):
+                words += flag_words("positive", pipeline.positive)
+            words += flag_words("tune", tuned.grid) + flag_words("metric", self.tuning.metric)
+            if tuned.one_se:
                 words += flag_words("one_se")
-        if self.experiment.as_weka:
-            words += flag_words("as_weka")
-        return command_line("classify", problem.path, words)
+        return self.experiment.command("classify", words)
 
     def _columns(self, names: list[str]) -> list[Column]:
         indices = {name: index for index, name in enumerate(self.problem.data.names, 1)}
