@@ -38,7 +38,7 @@ def test_tuning_judges_at_the_true_class_shares():
 
 def test_the_lasso_finds_its_penalty_at_the_shares_that_it_learns_at():
     data = sample("diabetes")
-    kept = np.flatnonzero((data.y == 0) | (np.arange(len(data)) % 6 == 0))
+    kept = np.flatnonzero((data.y == 0) | (np.arange(len(data)) % 25 == 0))
     resampled = balanced(data.take(kept))
     found = [
         Evaluator.parse("lasso").fit(each).select(None, None) for each in (resampled, replace(resampled, origins=None))
