@@ -1,6 +1,6 @@
 """Steps, a selection and a classifier as one classifier, so that each can only be learnt inside a fold."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -16,6 +16,7 @@ from workbench.numerics.decision import DecisionRule
 from workbench.numerics.transforms import Kept, Transform
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import UsageError, some_of
+from workbench.runtime.notices import Notice
 from workbench.runtime.records import frozen
 from workbench.schemes import registry
 from workbench.schemes.grammar import KEEP_ALL
@@ -34,7 +35,7 @@ class Pipeline(Classifier):
     """Run any steps, select attributes, then classify, all on the training rows alone.
 
     This is what --step, -e, -s, -c, --cost and --cutoff make together. As a scheme it can be an ensemble's member,
-    though a vote takes only its probabilities, as it was trained.
+    though vote, blend and auto take only its probabilities, and not its costs or cutoff; vote, as it was trained.
     Elkan (2001), The foundations of cost-sensitive learning.
     """
 
@@ -91,9 +92,13 @@ class Pipeline(Classifier):
     def deciding(self, cost: Costs, positive: str | None, cutoff: float | None) -> "Pipeline":
         """With a command's costs and cutoff. A positive class that it names is also that of a wrapper's metric."""
         pipeline = replace(self, cost=cost_texts(cost), positive=positive, cutoff=cutoff)
-        if pipeline.evaluator is None or pipeline.positive is None:
-            return pipeline
-        return replace(pipeline, evaluator=pipeline.evaluator.for_class(pipeline.positive))
+        return pipeline.for_class(pipeline.positive)
+
+    def for_class(self, positive: str | None) -> "Pipeline":
+        """With a wrapper's per-class metric made that of this class, unless it names one."""
+        if self.evaluator is None or positive is None:
+            return self
+        return replace(self, evaluator=self.evaluator.for_class(positive))
 
     def with_positive(self, data: Examples) -> "Pipeline":
         """With the positive class settled, so that every fold speaks of the same one."""
@@ -245,13 +250,30 @@ class Prepared:
         return tuple(self.candidates.source.attributes[column].name for column in kept.tolist())
 
 
+def unused_options(schemes: Iterable[Scheme]) -> list[Notice]:
+    """A notice for each option that is set but belongs to another mode, as a scheme's `idle_options` declares.
+
+    A grid may cross the modes, so there is none if another of the schemes uses that setting.
+    """
+    parts = dict.fromkeys(part for scheme in schemes for part in scheme.parts())
+    idle = {part: part.idle_options() for part in parts if hasattr(part, "idle_options")}
+    used = {(part.name, name, getattr(part, name)) for part in idle for name in part.options().keys() - idle[part]}
+    notices = [
+        Notice("unused-option", f"{part.name}: {name} plays no part with {mode}.")
+        for part, modes in idle.items()
+        for name, mode in modes.items()
+        if (value := getattr(part, name)) != part.options()[name].default and (part.name, name, value) not in used
+    ]
+    return list(dict.fromkeys(notices))
+
+
 def default_classifier(data: Examples) -> Classifier:
     return Classifier.parse("reptree" if data.is_regression else "j48")
 
 
 def _prepare_each(pipelines: Sequence[Pipeline], train: Examples) -> Iterator[tuple[list[Pipeline], Prepared]]:
     """Each fit is made once: one run of the steps serves every evaluator, and one evaluator every search."""
-    for steps, same_steps in _grouped(pipelines, lambda each: each.steps):
+    for steps, same_steps in grouped(pipelines, lambda each: each.steps):
         data, transforms = train, []
         for step in steps or ():
             step.check(data)
@@ -261,9 +283,9 @@ def _prepare_each(pipelines: Sequence[Pipeline], train: Examples) -> Iterator[tu
         if steps:
             for pipeline in same_steps:
                 replace(pipeline, steps=None).check(data)
-        for evaluator, same_evaluator in _grouped(same_steps, lambda each: each.served_evaluator):
+        for evaluator, same_evaluator in grouped(same_steps, lambda each: each.served_evaluator):
             fitted = evaluator.fit(data) if evaluator and data.width else None
-            for search, sharing in _grouped(same_evaluator, lambda each: each.search):
+            for search, sharing in grouped(same_evaluator, lambda each: each.search):
                 if search is None:
                     yield sharing, Prepared(data, None, data, tuple(transforms))
                     continue
@@ -272,7 +294,7 @@ def _prepare_each(pipelines: Sequence[Pipeline], train: Examples) -> Iterator[tu
                 yield sharing, Prepared(data, selected, kept.apply(data), (*transforms, kept))
 
 
-def _grouped(pipelines: Sequence[Pipeline], key: Callable[[Pipeline], Key]) -> list[tuple[Key, list[Pipeline]]]:
+def grouped(pipelines: Sequence[Pipeline], key: Callable[[Pipeline], Key]) -> list[tuple[Key, list[Pipeline]]]:
     groups: dict[Key, list[Pipeline]] = {}
     for pipeline in pipelines:
         groups.setdefault(key(pipeline), []).append(pipeline)

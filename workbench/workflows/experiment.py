@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 from workbench.classifiers.base import Classifier
-from workbench.compose.pipeline import Pipeline
+from workbench.compose.pipeline import Pipeline, unused_options
 from workbench.data.examples import Examples
 from workbench.files.in_memory import is_pair
 from workbench.files.tables import Data, row_names
 from workbench.numerics.costs import Costs
 from workbench.problem.problem import DataOptions, Problem, prepare
-from workbench.runtime.arguments import argument
+from workbench.runtime.arguments import argument, command_line, flag_words
 from workbench.runtime.errors import UsageError
 from workbench.runtime.files import PathLike
-from workbench.runtime.notices import Notice
+from workbench.runtime.notices import Notice, notify
 from workbench.runtime.records import frozen
 from workbench.steps.base import Step
 from workbench.validation.metrics import Metric, metric_for
@@ -108,6 +108,13 @@ class Experiment:
         tuning = self.scheme.search(self.problem.learnable, with_errors=True)
         return Pipeline.parse(tuning.winner), tuning
 
+    def command(self, verb: str, flags: list[str]) -> str:
+        """The command that runs the schemes in `flags` on this problem, with these costs."""
+        words = self.problem.flags() + flags + flag_words("cost", self.pipeline.cost or ())
+        if self.as_weka:
+            words += flag_words("as_weka")
+        return command_line(verb, self.problem.path, words)
+
     def row_names(self) -> tuple[str, list[str | None]]:
         """Of the table that the test rows come from."""
         if self.test_file is None:
@@ -184,11 +191,16 @@ def plan(
         pipeline = pipeline.as_weka()
     pipeline = pipeline.with_positive(problem.learnable)
     given = {("search", "top"): top, ("search", "threshold"): threshold, ("cutoff",): cutoff}
-    scheme = _tuned(pipeline, listed(tune), one_se, metric, as_weka, given)
+    scheme = _tuned(pipeline, listed(tune), one_se, metric, positive, as_weka, given)
     scheme.check(problem.learnable)
     target = problem.examples.target
     experiment = Experiment(problem, pipeline, scheme, Metric.parse(metric, target), resampling, as_weka, permutations)
+    for notice in unused_options([scheme]):
+        notify(notice)
     if not is_scored:
+        _warn_without_score(
+            pipeline, metric=(metric, None), folds=(folds, DEFAULT_FOLDS), repeats=(repeats, 1), seed=(seed, 1)
+        )
         return experiment
 
     experiment = _with_splitter(experiment) if test is None else _with_test_file(experiment, test)
@@ -197,6 +209,20 @@ def plan(
         gates += earlier.gates(listed(drops), experiment.metric, experiment.setup, problem, positive)
         notices += earlier.doubts(len(problem.data))
     return replace(experiment, gates=tuple(gates), notices=notices, has_learning_curve=learning_curve)
+
+
+def pipeline_flags(pipeline: Pipeline, with_classifier: bool) -> list[str]:
+    """Its schemes and its cutoff, as words of a command."""
+    words, search = flag_words("steps", pipeline.steps or ()), pipeline.search
+    if pipeline.evaluator and search:
+        words += ["-e", str(pipeline.evaluator)]
+        is_only_top = str(search) == f"ranker:top={search.top}"
+        words += flag_words("top", search.top) if is_only_top else ["-s", str(search)]
+    if with_classifier:
+        words += ["-c", str(pipeline.classifier)]
+    if pipeline.cutoff is not None:
+        words += flag_words("positive", pipeline.positive or ()) + flag_words("cutoff", pipeline.cutoff)
+    return words
 
 
 def listed(given: Any) -> Sequence[Any]:
@@ -212,11 +238,22 @@ def _refuse_without_score(**given: object) -> None:
             )
 
 
+def _warn_without_score(pipeline: Pipeline, **values_and_defaults: tuple[object, object]) -> None:
+    """These options are easily taken for the evaluator's own. They are not refused, since 0.1.0 accepted them."""
+    for keyword, (value, default) in values_and_defaults.items():
+        if value != default:
+            message = f"{argument(keyword, value)} plays no part without {argument('classifier')}."
+            if pipeline.evaluator and keyword in pipeline.evaluator.options():
+                message += f" To set the evaluator's own, use {pipeline.evaluator.name}:{keyword}={value}."
+            notify(Notice("unused-option", message))
+
+
 def _tuned(
     pipeline: Pipeline,
     grid: Sequence[str],
     one_se: bool,
     metric: str | None,
+    positive: str | None,
     as_weka: bool,
     given: dict[tuple[str, ...], float | None],
 ) -> "Pipeline | Tuned":
@@ -224,7 +261,7 @@ def _tuned(
         return pipeline
     from workbench.compose.tuning import Tuned
 
-    tuned = Tuned(base=pipeline, grid=tuple(grid), one_se=one_se, metric=metric, like_weka=as_weka)
+    tuned = Tuned(base=pipeline, grid=tuple(grid), one_se=one_se, metric=metric, positive=positive, like_weka=as_weka)
     for path, value in given.items():
         if value is not None and tuned.tunes(*path):
             raise UsageError(f"{argument(path[-1], value)} is also tuned. Give it one way.")
