@@ -1,5 +1,6 @@
 """A report says how it tested, how sure it is, and what played no part."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -121,3 +122,12 @@ def test_a_reduced_file_keeps_its_comments(saved):
     wb("select", "once.arff", "--write", "twice.arff")
     text = Path("twice.arff").read_text()
     assert (text.count("Licence: CC BY"), text.count("Reduced by")) == (1, 1)
+
+
+def test_one_mistake_among_few_groups_leaves_a_score_no_surer_than_a_perfect_one():
+    perfect = workbench.classify(visits(20, 50), "nb", group="subject").evaluation
+    predicted = perfect.predicted.copy()
+    predicted[0] = predicted[0, ::-1]
+    flawed = replace(perfect, predicted=predicted)
+    assert (perfect.accuracy, flawed.accuracy) == (1, 0.999)
+    assert intervals_of(flawed)["accuracy"].low <= intervals_of(perfect)["accuracy"].low < 0.8

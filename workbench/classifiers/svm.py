@@ -1,7 +1,7 @@
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
 from typing import Literal
 
 import numpy as np
@@ -191,6 +191,10 @@ class Planes(Stored):
     def margins(self, z: Design) -> Floats:
         return linear_scores(z, self.normals)
 
+    def margins_in_turn(self, z: Design, spans: list[slice]) -> Iterator[tuple[slice, Floats]]:
+        z = z if isinstance(z, SparseDesign) else np.asfortranarray(z)  # once, and not for each span
+        return ((pairs, linear_scores(z, self.normals[pairs])) for pairs in spans)
+
     def verify(self, width: int, classes: int) -> None:
         require(self.normals.shape == (classes * (classes - 1) // 2, width))
 
@@ -219,6 +223,10 @@ class Supports(Stored):
         first, second = np.triu_indices(len(self.multipliers), 1)
         return np.asarray(pulls[:, first, second] - pulls[:, second, first])
 
+    def margins_in_turn(self, z: Design, spans: list[slice]) -> Iterator[tuple[slice, Floats]]:
+        margins = np.ascontiguousarray(self.margins(z))
+        return ((pairs, margins[:, pairs]) for pairs in spans)
+
     def verify(self, width: int, classes: int) -> None:
         require(self.points.shape[1:] == (width,), self.multipliers.shape == (classes, len(self.points)))
         require(self.starts.shape == (classes + 1,), 0 < self.degree <= 20)
@@ -240,21 +248,29 @@ class SvmModel(Model):
         if count == 1:
             out[:, self.present] = 1
             return out
-        first, second = ints(np.triu_indices(count, 1))
-        supports = len(self.machine.points) if isinstance(self.machine, Supports) else 0
 
         def of_block(rows: slice) -> None:
-            margins = self.machine.margins(self.encoding.design(data.take(rows))) + self.biases
-            votes = _sum_by_class(np.where(margins >= 0, first, second), np.ones_like(margins), count)
-            if not self.slope:
-                out[rows, self.present] = votes / len(first)
-                return
-            limit = _LARGEST_LOG_ODDS / self.slope
-            odds = np.exp(self.slope * np.clip(margins, -limit, limit))
-            against = _sum_by_class(first, 1 / odds, count) + _sum_by_class(second, odds, count)
-            out[rows, self.present] = _led_by(votes.argmax(axis=1), 1 / (1 + against))
+            z = self.encoding.design(data.take(rows))
+            votes, against = np.zeros((2, z.shape[1], count))
+            # Each class in turn meets those after it. Among many classes, all pairs at once would not fit the cache.
+            for first, (pairs, margins) in enumerate(self.machine.margins_in_turn(z, _pairs_by_class(count))):
+                margins = margins + self.biases[pairs]
+                votes[:, first] += (margins >= 0).sum(axis=1)
+                votes[:, first + 1 :] += margins < 0
+                if self.slope:
+                    limit = _LARGEST_LOG_ODDS / self.slope
+                    odds = np.exp(self.slope * np.clip(margins, -limit, limit))
+                    against[:, first] += (1 / odds).sum(axis=1)
+                    against[:, first + 1 :] += odds
+            if self.slope:
+                out[rows, self.present] = _led_by(votes.argmax(axis=1), 1 / (1 + against))
+            else:
+                out[rows, self.present] = votes / len(self.biases)
 
-        parallel_map(of_block, blocks(len(data), count**2 + supports, 2e5, 2e6))
+        if isinstance(self.machine, Supports):
+            parallel_map(of_block, blocks(len(data), count**2 + len(self.machine.points), 2e5, 2e6))
+        else:
+            parallel_map(of_block, blocks(len(data), count, 6e4, 6e4))
         return out
 
     def describe(self, attributes: Sequence[Attribute], target: Attribute) -> list[Listing]:
@@ -289,11 +305,9 @@ class SvmModel(Model):
         return self.encoding.lengths(self.machine.normals)
 
 
-def _sum_by_class(classes: Ints, amounts: Floats, count: int) -> Floats:
-    """`[row, class]`, from `amounts[row, pair]` and the class that each goes to."""
-    cells = classes + count * np.arange(len(amounts))[:, None]
-    sums = np.bincount(cells.ravel(), amounts.ravel(), count * len(amounts))
-    return np.asarray(sums, float).reshape(-1, count)
+def _pairs_by_class(count: int) -> list[slice]:
+    """For each class but the last, its pairs with the later ones."""
+    return [slice(*ends) for ends in pairwise(accumulate(range(count - 1, 0, -1), initial=0))]
 
 
 def _led_by(winners: Ints, scores: Floats) -> Floats:

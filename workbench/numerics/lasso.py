@@ -19,6 +19,7 @@ _FLATTEST = 1e-5  # of a row's logistic loss; keeps Newton's steps finite
 _MOST_STEPS = 200
 _STEPS_PER_HESSIAN = 5
 _STRIDE = 0.7  # the most that `solve` lowers the penalty by at once
+_ON_THE_WAY = 1e-4  # the tolerance at those penalties, whose solutions are only starting points
 _FEWEST_JOINERS = 30
 
 
@@ -114,7 +115,10 @@ class Lasso:
     def solve(self, penalty: float) -> None:
         while self.penalty > penalty:
             nearer = self.penalty * _STRIDE
-            self._step_to(nearer if nearer > max(penalty, 1e-6 * self.highest_penalty) else penalty)
+            if nearer > max(penalty, 1e-6 * self.highest_penalty):
+                self._step_to(nearer, max(self.tolerance, _ON_THE_WAY * self.null_loss))
+            else:
+                self._step_to(penalty, self.tolerance)
 
     def training_loss(self) -> float:
         return float(self.loss.by_row(self.scores, self.truth) @ self.weights)
@@ -145,7 +149,7 @@ class Lasso:
         gradients = (self.z @ (first * self.weights).T).T * self.factors
         return np.asarray(_lengths(gradients, self.starts) / self.costs)
 
-    def _step_to(self, penalty: float) -> None:
+    def _step_to(self, penalty: float, tolerance: float) -> None:
         self.penalty = penalty
         working = self.lengths() > 0
         is_solved = False
@@ -156,10 +160,10 @@ class Lasso:
             # Among correlated columns most candidates drop out once the strongest are in.
             strongest = np.argsort(-self.pulls[waiting], kind="stable")[: max(_FEWEST_JOINERS, int(working.sum()))]
             working[waiting[strongest]] = True
-            self._newton(working)
+            self._newton(working, tolerance)
             self.pulls, is_solved = self._pulls(), True
 
-    def _newton(self, working: Mask) -> None:
+    def _newton(self, working: Mask, tolerance: float) -> None:
         columns = ints(np.flatnonzero(np.repeat(working, self.sizes)))
         size = 8 * len(columns) * (len(self.slopes) * len(columns) + 2 * len(self.weights))
         require_memory(size, f"A lasso with {len(columns):,} columns in use", "Raise the penalty, or select first.")
@@ -181,7 +185,7 @@ class Lasso:
             # The intercepts are solved for exactly, which amounts to centring the columns.
             gradients = first @ z.T - first.sum(axis=1)[:, None] * centres + 2 * self.ridge * slopes
             target = slopes.copy()
-            descend(hessians, gradients, target, bounds, penalties, self.tolerance / 10, 1000)
+            descend(hessians, gradients, target, bounds, penalties, tolerance / 10, 1000)
             move = target - slopes
             shift = -first.sum(axis=1) / totals - (move * centres).sum(axis=1)
             change = move @ z + shift[:, None]
@@ -194,7 +198,7 @@ class Lasso:
             self.intercepts += share * shift
             self.scores += share * change
             gain, value = value - lower, lower
-            if gain <= self.tolerance:
+            if gain <= tolerance:
                 break
         self.slopes[:, columns] = slopes
 

@@ -49,9 +49,13 @@ def interval(found: Evaluation, metric: Metric) -> Interval:
         low, high = _wilson((score + 1) / 2, error / 2, critical, _units_of(found).max() + 1)
         return Interval(2 * low - 1, 2 * high - 1)
     trials = _independent_rows(found, metric)
+    units = trials * (_units_of(found).max() + 1) / len(found.actual)
     if error <= _NO_ERROR:  # nothing shows how alike a unit's rows are, so each unit counts once
-        trials *= (_units_of(found).max() + 1) / len(found.actual)
-    return _wilson(score, error, critical, trials)
+        return _wilson(score, error, critical, units)
+    low, high = _wilson(score, error, critical, trials)
+    if found.times is None:  # a few mistakes cannot make it surer than none would: the next group may be all wrong
+        low = min(low, _wilson(1, 0, critical, units).low)
+    return Interval(low, high)
 
 
 def gain_interval(ours: Evaluation, theirs: Evaluation, metric: Metric) -> Interval:
