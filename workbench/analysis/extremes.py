@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from workbench.data.arrays import magnitude
+from workbench.data.arrays import Floats, Mask, count_distinct, magnitude
 from workbench.data.examples import Examples
 from workbench.data.texts import plain_values
 from workbench.runtime import threads
 from workbench.runtime.records import record
 
 _MOST_EXTREMES = 5
+_FEWEST_MEASURED = 5  # different values, beside which one more can be a code
 _LEAST_DISTANCE = 5  # robust standard deviations
 _NORMAL_90TH = 1.645  # standard deviations from its mean, within which 90% of a normal curve lies
 
@@ -34,7 +35,7 @@ def extreme_values(data: Examples) -> list[ExtremeValue]:
         middle = (len(rows) - 1) // 2
         median, unit = np.partition(values[rows], middle)[middle], magnitude(values)
         gaps = np.abs(values[rows] / unit - median / unit)
-        if not len(apart := gaps[gaps > 0]):
+        if not len(apart := gaps[(gaps > 0) & ~_are_codes(values[rows] / unit)]):
             return []
         place = int(0.9 * (len(apart) - 1))
         with np.errstate(over="ignore"):
@@ -49,3 +50,16 @@ def extreme_values(data: Examples) -> list[ExtremeValue]:
 
     found = [cell for cells in threads.parallel_map(of_column, data.columns.tolist()) for cell in cells]
     return sorted(found, key=lambda cell: -cell.distance)[:_MOST_EXTREMES]
+
+
+def _are_codes(values: Floats) -> Mask:
+    """The least or the greatest value, if it lies far from all others, as -999 does. Many such would set the scale."""
+    low, high = values.min(), values.max()
+    inner = values[(values > low) & (values < high)]
+    if not len(inner):
+        return np.zeros(len(values), bool)
+    span = inner.max() - inner.min()
+    are_codes: Mask = (values < inner.min() - 2 * span) | (values > inner.max() + 2 * span)
+    if are_codes.any() and count_distinct(values[~are_codes]) < _FEWEST_MEASURED:
+        are_codes[:] = False
+    return are_codes

@@ -18,6 +18,9 @@ _TAIL = 0.05
 _FAR_SHARE = 0.05  # of a column's new values may lie far out without a warning
 _SHIFTED_SHARE = 0.8  # of them in one tail is a shift
 _FEWEST_TO_SHIFT = 20  # values
+_FEWEST_TO_SHRINK = 4  # values, if they lie below half of where the lower tail ends
+_FALL = 4  # so many times below the least value is far
+_SPREAD = 20  # if the greatest is less than so many times the least
 _MOST_SORTED = 2000  # rows
 
 
@@ -41,9 +44,14 @@ def drift_warnings(data: Examples, ranges: Floats) -> list[Notice]:
         least, low, high, greatest = ranges[predictors].T
         with np.errstate(over="ignore"):
             span = np.where(greatest > least, greatest - least, np.inf)
-            far = count_where(x, np.less, least - span) + count_where(x, np.greater, greatest + span)
+            # A positive quantity cannot fall by its whole range, so a fall is judged by its ratio.
+            keeps_from_zero = (_SPREAD * least > greatest) & (greatest > least)
+            floor = np.where(keeps_from_zero, np.maximum(least / _FALL, least - span), least - span)
+            far = count_where(x, np.less, floor) + count_where(x, np.greater, greatest + span)
         known, in_tail = _known(x), np.maximum(count_where(x, np.less, low), count_where(x, np.greater, high))
         has_shifted = (known >= _FEWEST_TO_SHIFT) & (in_tail >= _SHIFTED_SHARE * known)
+        shrunk = count_where(x, np.less, np.where((least >= 0) & (low > 0), low / 2, -np.inf))
+        has_shifted |= (known >= _FEWEST_TO_SHRINK) & (shrunk >= _SHIFTED_SHARE * known)
         for i in np.flatnonzero((far > _FAR_SHARE * known) | has_shifted):
             attribute = data.source.attributes[data.columns[predictors[i]]]
             if attribute.kind == "date" and not far[i]:  # new rows are always later

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 Kind = Literal["numeric", "nominal", "string", "date"]
 KINDS = ("numeric", "nominal", "string", "date", "text")
-YEAR = 365.25 * 86_400_000  # dates are held in milliseconds
+DAY = 86_400_000  # dates are held in milliseconds
+YEAR = 365.25 * DAY
 
 _RANKING = threading.Lock()
 
@@ -51,6 +52,12 @@ class Spelling:
     """If numbers with a unit have only a few values: each as it was typed, in order of value."""
     unread: tuple[str, ...] = ()
     """Some cells that the values do not hold: stray ones, and whole numbers too long for a float."""
+    lacks_year: bool = False
+    """Whether dates were found to have no year. Under a given pattern they lie in 1970, as in Java."""
+    stated_unit: str = ""
+    """What a row of units under the header says."""
+    repeated_name: str = ""
+    """The name in the header, if other columns have it too."""
 
 
 @dataclass(frozen=True, slots=True)

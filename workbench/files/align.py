@@ -36,6 +36,7 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
         raise DataError(f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: {names}.{advice}")
     attributes, notices = list(attributes), list(data.notices)
     sources = {column: positions[attributes[column].name] for column in np.flatnonzero(needed).tolist()}
+    notices += _repeated_names(data.name, [(attributes[at], data.attributes[sources[at]]) for at in sources])
 
     def converted() -> Iterator[tuple[int, Floats]]:
         """The columns whose values change."""
@@ -100,7 +101,30 @@ def _respelt_labels(name: str, given: Attribute, wanted: Attribute) -> list[Noti
     return [Note("matched-labels", message)]
 
 
+def _repeated_names(name: str, pairs: list[tuple[Attribute, Attribute]]) -> list[Notice]:
+    repeated = dict.fromkeys(old.spelling.repeated_name or new.spelling.repeated_name for old, new in pairs)
+    if not (listed := some_of(map(repr, filter(None, repeated)), 5)):
+        return []
+    message = (
+        f"The model needs a column whose name is repeated, in training or in {name}: {listed}. Such columns are "
+        "matched in their order, so if that differs, the predictions are wrong. Give each a name of its own."
+    )
+    return [Notice("matched-by-order", message)]
+
+
+def _plain_unit(unit: str) -> str:
+    """The same for `[µg/L]` and `ug/l`, and for `Years` and `year`."""
+    plain = "".join(sign for sign in unit.casefold().replace("μ", "u") if sign not in " ()[].°^")
+    return plain.removesuffix("s") if plain.isalpha() and len(plain) > 2 else plain
+
+
 def _other_unit(name: str, given: Attribute, wanted: Attribute) -> list[Notice]:
+    new, old = given.spelling.stated_unit, wanted.spelling.stated_unit
+    if new and old and _plain_unit(new) != _plain_unit(old):
+        raise DataError(
+            f"In {name}, {wanted.name!r} is in {new}, but in training it was in {old}. "
+            f"Convert it, and write {old} in the row of units."
+        )
     new, old = given.spelling.unit, wanted.spelling.unit
     if new == old or wanted.kind != "numeric":
         return []

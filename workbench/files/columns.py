@@ -85,12 +85,18 @@ def read_dates(attribute: Attribute, texts: Texts) -> Reading:
     first = int(is_given.argmax())
     is_guessed = attribute.date_format in (None, "dmy", "mdy")
     readings: dict[str, Floats] = {}
-    misfits, parse = {}, partial(dates.parse, dates.digits_by_shape(cells), len(cells))
+    misfits, shapes = {}, dates.digits_by_shape(cells)
+    parse = partial(dates.parse, shapes, len(cells))
     for pattern in _patterns(attribute.date_format, cells):
         if is_guessed and spelling.repair and re.search(r"(?<!y)yy(?!y)", pattern):
             spelling = replace(spelling, first_year=dates.tightest_century(parse(pattern, 2000)))
+        if is_guessed:
+            spelling = replace(spelling, lacks_year=dates.lacks_year(pattern))
         try:
-            readings[pattern] = parse(pattern, spelling.first_year)
+            if spelling.lacks_year:
+                readings[pattern] = dates.parse_without_year(shapes, len(cells), pattern)
+            else:
+                readings[pattern] = parse(pattern, spelling.first_year)
         except ValueError:
             raise BadCellError(
                 first, f"cannot read {name!r} by the date pattern {pattern!r}. Try yyyy-MM-dd."

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.arrays import Bits, Floats, distinct_values
+from workbench.data.dataset import DAY, YEAR
+from workbench.data.times import milliseconds
 from workbench.files.shapes import by_shape
 
 ISO = "ISO 8601"
@@ -34,11 +36,19 @@ _ISO = (
     r"(?P<y>\d{4})-(?P<M>\d\d?)-(?P<d>\d\d?)"
     rf"(?:[T ](?P<H>\d\d?)(?::?(?P<m>\d\d)(?::?(?P<s>\d\d)(?:[.,](?P<f>\d+))?)?)? ?{_ZONE}?)?"
 )
+_TIME = (
+    r"\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
+    r"(?P<half>\s?[AaPp][Mm])?(?P<zone> ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?"
+)
+_NO_YEAR = (
+    rf"(?P<weekday>{_WEEKDAY},? )?(?P<a>\d\d?|{_MONTH})(?P<ab>[-/. ]|\. |) ?(?P<b>\d\d?|{_MONTH})"
+    rf"(?P<gap>[.,]? ){_TIME}"
+)
+_LEAP_YEAR = 1972  # stands in where no year is written, so that 29 February exists
 _ANY_DATE = (
     rf"(?P<weekday>{_WEEKDAY},? )?(?P<a>\d{{1,4}}|{_MONTH})(?P<ab>[-/. 年]|\. |(?=[A-Za-z]))(?P<b>\d\d?|{_MONTH})"
     r"(?P<bc>[-/. 月]|[,.] |(?<=[A-Za-z]))(?P<c>\d{1,4})(?P<end>日?)"
-    r"(?:(?P<gap>,? |T|:)\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
-    r"(?P<half>\s?[AaPp][Mm])?(?P<zone> ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?)?"
+    rf"(?:(?P<gap>,? |T|:){_TIME})?"
 )
 
 Whole = NDArray[np.int64]
@@ -66,6 +76,31 @@ def parse(shapes: Shapes, count: int, pattern: str, first_year: int = 1950) -> F
     return times
 
 
+def lacks_year(pattern: str) -> bool:
+    return "d" in pattern and "y" not in pattern.lower()
+
+
+def parse_without_year(shapes: Shapes, count: int, pattern: str) -> Floats:
+    """As `parse`. Where the texts are in order, as in a log, January after December starts the next year."""
+    year = np.array([int(digit) for digit in f"{_LEAP_YEAR}0"], np.uint8)
+    dated = {
+        f"9999 {shape}": (positions, np.hstack([np.tile(year, (len(digits), 1)), digits]))
+        for shape, (positions, digits) in shapes.items()
+    }
+    times = parse(dated, count, f"yyyy {pattern}")
+    known = np.flatnonzero(~np.isnan(times))
+    steps = np.diff(times[known], prepend=times[known[:1]])
+    turns = np.sign(steps) * (np.abs(steps) > YEAR / 2)
+    if not turns.any() or min((steps > 0).sum(), (steps < 0).sum()) > max(1, 0.05 * len(steps)):
+        return times
+    months = times[known].astype("datetime64[ms]").astype("datetime64[M]")
+    within = times[known] - milliseconds(months)
+    years = -np.cumsum(turns).astype(int)
+    is_leap_day = (months == np.datetime64(f"{_LEAP_YEAR}-02")) & (within >= 28 * DAY)
+    times[known] = milliseconds(months + 12 * (years - years[is_leap_day.argmax()])) + within
+    return times
+
+
 def tightest_century(times: Floats) -> int:
     """The first of the hundred years that hold two-digit years closest together, with room on both sides.
 
@@ -83,6 +118,12 @@ def tightest_century(times: Floats) -> int:
 
 def spellings(text: str, order: str | None = None) -> Iterator[str]:
     """The patterns that this text might be written in. `order` is `dmy` or `mdy`, if that is known."""
+    if ":" in text and (date := re.fullmatch(_NO_YEAR, text.strip())):  # or its hour would pass for a year
+        weekday = re.sub(r"\w+", "E", date["weekday"] or "")
+        if date["ab"] or not (date["a"] + date["b"]).isdigit():
+            for first, second, _ in _orders(date["a"], date["b"], "00", order):
+                yield f"{weekday}{first}{date['ab']}{second}{_time_pattern(date)}"
+        return
     if not (date := re.fullmatch(_ANY_DATE, text.strip())):
         return
     if re.match(r"\d{4}-\d\d-\d\d", text.strip()):

@@ -45,6 +45,20 @@ def from_frame(frame: pd.DataFrame, name: str) -> Dataset:
     return take_weights(Dataset(name, tuple(attributes), values, np.ones(len(frame)), types_declared=False))
 
 
+def index_of(frame: pd.DataFrame) -> Dataset | None:
+    """The levels of the index that may say whose a row is, or when. Unnamed numbers only count the rows."""
+    if not isinstance(frame, pd.DataFrame):
+        return None
+    levels, taken = {}, {WEIGHT_COLUMN, *map(str, frame.columns)}
+    for position, given in enumerate(frame.index.names):
+        level = frame.index.get_level_values(position)
+        unnamed = "index" if frame.index.nlevels == 1 else f"level_{position}"  # as reset_index() calls it
+        name = unnamed if given is None else str(given)
+        if name not in taken and (given is not None or not pd.api.types.is_numeric_dtype(level)):
+            levels[name] = level
+    return from_frame(pd.DataFrame(levels), "index") if levels else None
+
+
 def _series(attribute: Attribute, values: Floats) -> object:
     if attribute.kind == "nominal":
         labels = python_values(attribute, np.arange(len(attribute.labels), dtype=float))

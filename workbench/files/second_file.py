@@ -9,14 +9,14 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
 from workbench.files.align import align
 from workbench.files.options import ReadOptions
-from workbench.files.tables import Data, open_table, require_finite
+from workbench.files.tables import Data, open_table, open_with_index, require_finite
 
 
 def open_like(source: Data, attributes: Sequence[Attribute], options: ReadOptions) -> Dataset:
     """A second table, read with the types of the first."""
     unnamed = options.header is None and all(re.fullmatch(r"att\d+", each.name) for each in attributes)
     attributes = [replace(each, kind="string") if each.kind == "text" else each for each in attributes]
-    table = open_table(source, replace(options, like=attributes))
+    table, _ = open_with_index(source, replace(options, like=attributes))
     if unnamed and attributes and not {each.name for each in attributes} & set(table.names):
         return open_table(source, replace(options, like=attributes, header=False))
     return table

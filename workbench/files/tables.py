@@ -3,15 +3,15 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from workbench.data.arrays import ints
 from workbench.data.dataset import Dataset
-from workbench.data.stores import best_store, has_infinity
+from workbench.data.stores import best_store, has_infinity, stacked
 from workbench.data.texts import value_texts
-from workbench.files.in_memory import as_dataset
+from workbench.files.in_memory import as_dataset, is_pair
 from workbench.files.options import Data as Data
 from workbench.files.options import FileOptions as FileOptions
 from workbench.files.options import ReadOptions
@@ -35,6 +35,30 @@ def open_table(data: Data, options: ReadOptions) -> Dataset:
     table = take_weights(without_missing(table, options))
     values = best_store(table.values)
     return table if values is table.values else replace(table, values=values)
+
+
+def open_with_index(data: Data, options: ReadOptions) -> tuple[Dataset, int]:
+    """The table with a pandas frame's index after its own columns, and the number of those."""
+    frame: Any = data[0] if isinstance(data, tuple) and is_pair(data) else data
+    index = None
+    if hasattr(frame, "index") and hasattr(frame, "columns"):
+        from workbench.files.frames import index_of
+
+        index = index_of(frame)
+    if index is None:
+        table = open_table(data, options)
+        return table, len(table.attributes)
+
+    def options_for(is_index: bool) -> ReadOptions:
+        types = {name: kind for name, kind in options.types.items() if (name in index.names) == is_index}
+        verbatim = [name for name in options.verbatim if (name in index.names) == is_index]
+        return replace(options, types=types, verbatim=verbatim)
+
+    table = open_table(data, options_for(False))
+    levels = open_table(index, replace(options_for(True), join=None))
+    levels = levels.keep([at for at, name in enumerate(levels.names) if name not in table.names])  # as y's may be
+    values = stacked([table.values, levels.values])
+    return replace(table, attributes=(*table.attributes, *levels.attributes), values=values), len(table.attributes)
 
 
 def _joined(data: Data, sheet: Data, options: ReadOptions) -> Dataset:

@@ -13,8 +13,9 @@ from workbench.data.examples import Examples
 from workbench.files import marks
 from workbench.files.options import ReadOptions
 from workbench.files.source import stem
-from workbench.files.tables import Data, FileOptions, open_table, require_finite
+from workbench.files.tables import Data, FileOptions, open_with_index, require_finite
 from workbench.problem.doubts import doubts
+from workbench.problem.guards.columns import heads_blocks
 from workbench.problem.guards.screening import Screening
 from workbench.problem.guards.subjects import Subjects
 from workbench.problem.roles import Reference, Roles, groups_and_times
@@ -79,8 +80,9 @@ class Problem:
 
     @property
     def subjects(self) -> Subjects | None:
-        name = self.name_of(self.group)
-        return self.screening.subjects if name is None else Subjects(name)
+        if self.group is None:
+            return self.screening.subjects
+        return Subjects(self.data.names[self.group], fills_down=heads_blocks(self.data.values[self.group]))
 
     @property
     def folds_follow(self) -> dict[str, Any]:
@@ -148,10 +150,10 @@ def prepare(
     A job that can run `steps` gives them, even if there are none. Its predictors may then include text.
     """
     reading = ReadOptions(**options, verbatim=() if id is None else (id,))
-    data = open_table(source, reading)
+    data, width = open_with_index(source, reading)
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     name = stem(path) if path and path != "-" else data.name
-    roles = Roles.of(data, target, ignore, keep, {"weight": weight, "time": time, "group": group, "id": id})
+    roles = Roles.of(data, target, ignore, keep, {"weight": weight, "time": time, "group": group, "id": id}, width)
     weights, notices = scaled_to_rows(row_weights(data, roles.special.get("weight"), name), name)
     notices += roles.notices()
     objection = roles.ambiguity()
@@ -188,8 +190,21 @@ def prepare(
         weight=roles.special.get("weight"),
         left_out=roles.left_out | screening.left_out,
         screening=screening,
-        notices=(*data.notices, *notices),
+        notices=(*_still_relevant(data, roles), *notices),
         reading=reading,
         roles=roles.arguments() | {"keep_ids": keep_ids, "plain_folds": plain_folds},
         objection=objection,
     )
+
+
+def _still_relevant(data: Dataset, roles: Roles) -> list[Notice]:
+    """The reader's notices, but for its doubts about the type of a column that is ignored."""
+    names = [repr(data.attributes[column].name) for column in roles.ignored] if data.notices else []
+    doubts = ("ambiguous-column", "read-as-text", "label-case", "long-numbers")
+    return [
+        notice
+        for notice in data.notices
+        if notice.code not in doubts
+        or "So it is with" in notice.message  # it speaks for other columns too
+        or not any(f": {name} has " in notice.message for name in names)
+    ]

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.data.arrays import Floats, Ints, ints
 from workbench.data.dataset import Dataset, find_column, find_columns
 from workbench.files.weights import WEIGHT_COLUMN
-from workbench.problem.guards.columns import groups_of
+from workbench.problem.guards.columns import filled_down, groups_of, heads_blocks, times_of
 from workbench.problem.target import Default, TargetOption, find_target, objection_to_default
 from workbench.runtime.arguments import argument, flag_words
 from workbench.runtime.errors import DataError, UsageError, counted, some_of
@@ -47,22 +47,25 @@ class Roles:
         ignore: Sequence[Reference],
         keep: Sequence[Reference],
         given: Mapping[str, Reference | None],
+        width: int,
     ) -> "Roles":
-        """`given` has the special columns, by role."""
-        names = data.names
-        column, ignored, kept = find_target(data, target), _columns_named(names, ignore), _columns_named(names, keep)
+        """`given` has the special columns, by role. Only they may name a frame's index: the columns past `width`."""
+        names, index = data.names[:width], {name: at for at, name in enumerate(data.names[width:], width)}
+        column = find_target(data, target, width)
+        ignored, kept = _columns_named(names, ignore), _columns_named(names, keep)
         special = {}
         for role, reference in given.items():
             is_taken_already = role == "weight" and reference == WEIGHT_COLUMN  # as the table's own weights
             if reference is not None and not is_taken_already:
-                special[role] = find_column(names, reference)
-        taken = _taken_by_arguments(names, column, ignored, kept, special)
+                special[role] = index.get(str(reference)) or find_column(names, reference)
+        taken = _taken_by_arguments(data.names, column, ignored, kept, special)
         spoken_for = {column, *taken, *kept}
         set_aside = {
             at: data.set_aside[name] for at, name in enumerate(names) if name in data.set_aside and at not in spoken_for
         }
         is_named = not isinstance(target, Default)
-        return Roles(data, column, is_named, ignored, kept, special, set_aside, taken | set_aside)
+        left_out = dict.fromkeys(index.values(), "the frame's index") | taken | set_aside
+        return Roles(data, column, is_named, ignored, kept, special, set_aside, left_out)
 
     @property
     def predictors(self) -> Ints:
@@ -86,7 +89,12 @@ class Roles:
         attributes = self.data.attributes
         for role, effect in _EFFECT_OF_GAPS.items():
             column = self.special.get(role)
-            if column is not None and (gaps := int(np.isnan(self.data.values[column]).sum())):
+            if column is not None and role == "group" and heads_blocks(self.data.values[column]):
+                message = (
+                    f"{attributes[column].name!r} names each group once, so a gap is taken for the value above it."
+                )
+                yield Note("filled-groups", message)
+            elif column is not None and (gaps := int(np.isnan(self.data.values[column]).sum())):
                 yield Notice(
                     f"no-{role}", f"{counted(gaps, 'row')} with no value of {attributes[column].name!r} {effect}"
                 )
@@ -108,11 +116,14 @@ class Roles:
 
 
 def groups_and_times(data: Dataset, group: int | None, time: int | None) -> tuple[Ints | None, Floats | None]:
-    if time is not None and (clock := data.attributes[time]).has_labels:
-        advice = argument("types", {clock.name: "date:dmy"})
-        raise DataError(f"{clock.name!r} cannot give the time: it is read as text. If it holds dates, try {advice}.")
-    groups = None if group is None else groups_of(data.values[group])
-    times = None if time is None else data.values[time]
+    groups = times = None
+    if time is not None and (times := times_of(data, time)) is None:
+        name = data.attributes[time].name
+        advice = f"If it holds dates, give their pattern, as in {argument('types', {name: 'date:yyyyMMdd-HHmm'})}."
+        raise DataError(f"{name!r} cannot give the time: it is read as text. {advice}")
+    if group is not None:
+        values = data.values[group]
+        groups = groups_of(filled_down(values) if heads_blocks(values) else values)
     return groups, times
 
 

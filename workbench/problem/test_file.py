@@ -14,7 +14,7 @@ from workbench.files.align import convert
 from workbench.files.second_file import examples_like, open_like
 from workbench.files.tables import Data
 from workbench.numerics.hashing import Hashes, cell_hashes, number_hashes, row_hashes, scrambled
-from workbench.problem.guards.columns import groups_of
+from workbench.problem.guards.columns import groups_of, times_of
 from workbench.problem.problem import Problem
 from workbench.problem.weights import row_weights, scaled_to_rows
 from workbench.runtime.errors import DataError, counted, quoted, some_of
@@ -137,6 +137,7 @@ def _overlaps(problem: Problem, table: Dataset, test: Examples, present: Mask) -
             yield f"{table.name} shares {counted(len(shared), 'group')} of {subjects.name!r} with the training rows"
     times, clock = problem.learnable.times, problem.folds_follow["time"]
     if times is not None and clock in table.names:
-        earlier = int((table.values[table.names.index(clock)] < np.nanmax(times)).sum())
+        later = times_of(table, table.names.index(clock), counts_days=False)
+        earlier = 0 if later is None else int((later < np.nanmax(times)).sum())
         if earlier > _MOST_EARLY * len(table):
             yield f"{counted(earlier, 'row')} of {table.name} are earlier than the last training row, by {clock!r}"

@@ -3,9 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
+from workbench.data.texts import number_text
 from workbench.files.tables import row_names
 from workbench.report import evaluation
 from workbench.report.document import Bar, Block, Cell, Figure, Plot, Report, Table, fixed
+from workbench.runtime.arguments import argument
 from workbench.runtime.errors import counted, some_of
 from workbench.workflows.outliers import Outliers
 
@@ -63,7 +65,18 @@ class OutliersReport(Report):
             forest,
             self.sheet(),
             extremes if rows else "No single cell lies far outside its column.",
+            *self._codes(),
         ]
+
+    def _codes(self) -> list[str]:
+        """A far value that comes again and again is seldom a measurement."""
+        data, sentences = self.result.problem.data, []
+        for name, value in dict.fromkeys((each.name, each.value) for each in self.result.extreme_values):
+            if isinstance(value, float) and (count := int((data.values[data.names.index(name)] == value).sum())) > 2:
+                text = number_text(value)
+                advice = f"If that means missing, pass {argument('missing', [text])}."
+                sentences.append(f"{name!r} is {text} in {counted(count, 'row')}. {advice}")
+        return sentences
 
     def sheet(self) -> Table:
         scores = self.result.scores
@@ -87,7 +100,7 @@ class OutliersReport(Report):
         ]
         if cells := [f"{each.name!r} in row {each.row}" for each in result.extreme_values]:
             sentences.append(f"Far outside its column: {some_of(cells)}.")
-        return sentences
+        return sentences + self._codes()
 
     def plots(self) -> list[Plot]:
         from workbench.report.plots.forests import outlier_plots

@@ -76,7 +76,7 @@ class Amounts:
             )
 
     def _decimal_sign(self, file: Punctuation, given: str | None) -> tuple[str, bool]:
-        """The sign, and whether it is certain. The column's own evidence comes first, then the file's."""
+        """The sign, and whether it is certain. The column's evidence comes first, then its file's, then training's."""
         earlier = self.spelling.decimal
         if given:
             return given, True
@@ -91,8 +91,8 @@ class Amounts:
         if votes:
             return votes.most_common(1)[0][0], True
         if file.is_comma_separated:  # here a neighbour's "2,3" may be a list, and proves nothing
-            if has_commas and earlier:
-                return earlier, True
+            if has_commas and earlier and file.evident != ".":
+                return earlier, file.evident in (None, earlier)
             return ".", file.evident == "." or "," not in (file.evident, earlier)
         if known := file.evident or earlier:
             return known, True

@@ -11,8 +11,9 @@ from workbench.files.columns import BadCellError
 from workbench.files.csv.amounts import divisors
 from workbench.files.csv.scanning import Scan
 from workbench.files.csv.types import Remark
+from workbench.files.csv.values import cell_at
 from workbench.files.labels import distinct_names
-from workbench.files.numbers import is_missing_word
+from workbench.files.numbers import is_missing_word, is_stray
 from workbench.files.rows import NO_TEXTS
 from workbench.files.source import stem
 from workbench.files.weights import WEIGHT_COLUMN
@@ -20,7 +21,7 @@ from workbench.runtime.errors import counted, quoted, some_of
 from workbench.runtime.notices import Note, Notice
 
 _MOST_OF_A_KIND = 10  # of the notices about single columns
-_REPAIRS = ("stray-cells", "units", "merged-labels", "bounds")  # these are notes; any other remark is a warning
+_REPAIRS = ("stray-cells", "units", "merged-labels", "bounds", "no-year")  # notes; any other remark is a warning
 
 
 class Assembly:
@@ -34,6 +35,8 @@ class Assembly:
         kept = self._columns_with_data()
         names = self._names(kept)
         attributes = self._read_columns(dict(zip(kept, names, strict=True)), self._wanted(kept, names))
+        if self.layout.units or any(each.code == "repeated-names" for each in self.notices):
+            attributes = self._with_headings(attributes, kept)
         self._count_unshown_remarks()
         is_one_run = kept[-1] - kept[0] == len(kept) - 1  # then a slice saves copying the table
         matrix = self.table.values[kept[0] : kept[-1] + 1] if is_one_run else self.table.values[kept]
@@ -75,6 +78,18 @@ class Assembly:
             message = f"Numbered the names that {self.source.name} repeats: {some_of(renamed, 5)}."
             self.notices.append(Note("repeated-names", message))
         return names
+
+    def _with_headings(self, attributes: list[Attribute], kept: list[int]) -> list[Attribute]:
+        """What the header says beyond the names, for a second file to be checked against."""
+        uses = Counter(self.layout.names)
+        for position, column in enumerate(kept):
+            attribute, name, unit = attributes[position], self.layout.names[column], cell_at(self.layout.units, column)
+            if attribute.kind == "numeric" and not (is_missing_word(unit) or is_stray(unit)):
+                attribute = replace(attribute, spelling=replace(attribute.spelling, stated_unit=unit))
+            if name and uses[name] > 1:
+                attribute = replace(attribute, spelling=replace(attribute.spelling, repeated_name=name))
+            attributes[position] = attribute
+        return attributes
 
     def _wanted(self, kept: list[int], names: list[str]) -> dict[int, Attribute]:
         """The types that the file declares, and over them those that the user asks for."""

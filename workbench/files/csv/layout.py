@@ -21,6 +21,7 @@ from workbench.runtime.notices import Note, Notice
 from workbench.runtime.records import record
 
 _MOST_TITLES = 50
+_LONGEST_UNIT = 14
 _ANNOUNCED_SEPARATOR = re.compile(r'"?sep=(?P<sign>[,;:|\t ^~])"?[^\w\r\n]*(?P<line_end>\r\n?|\n)', re.IGNORECASE)
 
 
@@ -36,6 +37,8 @@ class Layout:
     header_lines: list[str] = field(default_factory=list)
     """The header and the rows that describe it, as they are written."""
     declared: list[orange.Declared] = field(default_factory=list)
+    units: list[str] = field(default_factory=list)
+    """The row of them under the header, if there is one."""
 
 
 def find_layout(source: Source, options: ReadOptions) -> Layout:
@@ -102,7 +105,9 @@ def _with_extra_headers(
     if not extra:
         return replace(layout, header_lines=written)
     lower = [cell_at(layout.sample[0], column) for column in range(len(layout.names))]
+    described = layout.sample[:extra]
     if _only_groups(layout.names, lower):
+        described = described[1:]
         names = [name or group for name, group in zip(lower, layout.names, strict=True)]
         layout = replace(layout, names=names)
     message = (
@@ -115,7 +120,14 @@ def _with_extra_headers(
         sample=layout.sample[extra:],
         notices=[*layout.notices, Note("extra-header", message)],
         header_lines=written,
+        units=next((row for row in described if _are_units(row, layout.sample[extra:])), []),
     )
+
+
+def _are_units(row: list[str], below: Rows) -> bool:
+    """Descriptions and questions are longer."""
+    cells = [cell_at(row, column) for column in value_columns(below)]
+    return sum(len(cell) <= _LONGEST_UNIT and cell.count(" ") <= 1 for cell in cells) > 0.8 * len(cells)
 
 
 def _only_groups(upper: list[str], lower: list[str]) -> bool:

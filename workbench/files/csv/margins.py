@@ -12,13 +12,20 @@ from workbench.data.arrays import Floats
 from workbench.files.csv.dialect import cell_text
 from workbench.files.csv.values import is_value
 from workbench.files.numbers import is_missing_word, is_stray, looks_numeric, number_in
-from workbench.files.rows import Block
+from workbench.files.rows import NO_TEXTS, Block, Table
 from workbench.runtime.errors import quoted
 
 Skipped = list[tuple[int, str]]
 """The number of each line, and what it was."""
 
+LABEL_COLUMNS = 6
+"""A subtotal's label stands in one of the first columns."""
+
 _MOST_FOOTER_LINES = 30
+_TOTAL_WORDS = (
+    "total", "totaal", "sum", "somme", "gesamt", "ergebnis", "итог", "всего", "计", "計",
+    "average", "mean", "mittelwert", "moyenne",
+)  # fmt: skip
 _TOTAL = re.compile(
     r"(?i)((grand |sub-?)?(totals?|totale|totaal)( g[eé]n[eé]ral)?|sum|summe|suma|somme|gesamt(summe|ergebnis)?"
     r"|insgesamt|average|avg|mean|median|mittelwert|moyenne|std\.? ?dev\.?|sd|min|max|итого|всего|合计|总计|合計)\s?:?"
@@ -93,6 +100,16 @@ def ends_with_sums(values: Floats, numeric: list[int]) -> bool:
             if abs(last) > 2 * np.abs(np.nan_to_num(above[:100])).max() > 0:
                 sums += int(np.isclose(np.nansum(above), last, rtol=1e-4, atol=0))
     return sums >= 2 and sums > len(filled) / 2
+
+
+def has_total_word(text: str) -> bool:
+    return any(map(text.lower().__contains__, _TOTAL_WORDS))
+
+
+def may_have_subtotals(table: Table) -> bool:
+    """A quick look at the first labels, which spares nearly every file the search."""
+    cells = [cell for column in range(LABEL_COLUMNS) for cell in table.texts.get(column, NO_TEXTS).cells[:3000]]
+    return has_total_word(b" ".join([cell for cell in cells if len(cell) < 80]).decode(errors="replace"))
 
 
 def _last_lines(rows: Block) -> list[tuple[int, list[str]]]:

@@ -43,10 +43,17 @@ def read_csv(source: Source, options: ReadOptions) -> Dataset:
         skipped += sums
         del scan  # or two tables would be in memory at once
         scan = Scan(source, layout, rows, options)
-    notices = [*source.notices, *_skipped(source, skipped)]
-    if options.like:
-        notices += _empty_rows(source, rows, len(layout.names))
-    return Assembly(scan, notices).dataset()
+    empty = _empty_rows(source, rows, len(layout.names)) if options.like else []
+    data = Assembly(scan, [*source.notices, *_skipped(source, skipped), *empty]).dataset()
+    if options.repair and source.line_is != "column" and margins.may_have_subtotals(scan.table):
+        from workbench.files.csv.subtotals import without_subtotals
+
+        rows, subtotals = without_subtotals(rows, data)
+        if subtotals:  # read again, since they have left their mark on labels and types
+            del scan, data
+            notices = [*source.notices, *_skipped(source, skipped + subtotals), *empty]
+            return Assembly(Scan(source, layout, rows, options), notices).dataset()
+    return data
 
 
 def _data_rows(source: Source, layout: Layout, options: ReadOptions) -> tuple[Block, margins.Skipped]:

@@ -199,11 +199,17 @@ class Column:
         if not first_few or 2 * sum(any(dates.spellings(text)) for text in first_few) < len(first_few):
             return None
         try:
-            return self._dates(replace(self.attribute, kind="date"))
+            attribute, values = self._dates(replace(self.attribute, kind="date"))
         except BadCellError as error:
             code = "ambiguous-date" if isinstance(error, SwappableDateError) else "read-as-text"
             self._remark(code, error.position, f"{error.message} Until then it is read as text.")
             return None
+        if attribute.spelling.lacks_year:
+            if self.options.lossless:  # a written file should not gain a year that nobody gave
+                return read_as(replace(self.attribute, kind="nominal"), self.texts)
+            message = f"the dates of {self.name!r} have no year, so the leap year 1972 stands in."
+            self._remark("no-year", self.texts.index(first_few[0]), message)
+        return attribute, values
 
     def _wanted_dates(self) -> Reading:
         try:

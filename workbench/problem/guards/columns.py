@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints
-from workbench.data.dataset import Attribute
+from workbench.data.arrays import Floats, Ints, count_distinct, ints
+from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
 from workbench.problem.guards.likeness import spread_over
 
@@ -46,3 +46,34 @@ def whole_numbers(data: Examples, fewest: int) -> list[int]:
 def groups_of(values: Floats) -> Ints:
     """A row with no value is a group of its own."""
     return ints(np.unique(values, return_inverse=True, equal_nan=False)[1])
+
+
+def heads_blocks(values: Floats) -> bool:
+    """Whether each value is written once, above a run of gaps, as merged cells are once they are saved as CSV."""
+    written = np.flatnonzero(~np.isnan(values))
+    if not 2 <= len(written) <= 0.9 * len(values) or written[0]:
+        return False
+    longest = np.diff(written, append=len(values)).max()
+    return bool(longest <= len(values) / 2 and count_distinct(values[written]) >= 0.9 * len(written))
+
+
+def filled_down(values: Floats) -> Floats:
+    return values[np.maximum.accumulate(np.where(np.isnan(values), 0, np.arange(len(values))))]
+
+
+def times_of(data: Dataset, column: int, counts_days: bool = True) -> Floats | None:
+    """A column as times. Labels give them if they spell dates or times of day; see `clocks.read_times`."""
+    attribute = data.attributes[column]
+    if not attribute.has_labels:
+        return data.values[column]
+    if not could_spell_time(attribute):
+        return None
+    from workbench.problem.guards.clocks import read_times
+
+    return read_times(data, column, counts_days)
+
+
+def could_spell_time(attribute: Attribute) -> bool:
+    first = attribute.labels[0] if attribute.labels else ""
+    has_signs = ":" in first or sum(map(first.count, "-/. ")) >= 2
+    return has_signs and len(first) <= 40 and sum(map(str.isdecimal, first)) >= 3

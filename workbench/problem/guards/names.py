@@ -17,6 +17,7 @@ _CLOCK = (
     # These words are durations in most longer names, such as `delivery_time`.
     r"|^((event|record|unix|start|created|obs\w*|trans\w*) )?(time|day|week|month|period)( (step|index|no|s|ms))?$"
 )
+_ELAPSED = r"(^| )(elapsed|uptime|runtime|clock|ticks?|t|time|secs?|seconds|ms|millis|minutes|hours|days)( |$)"
 _BIRTH = r"born|birth|(^| )dob( |$)|geburt|naissance|nacimiento"
 
 
@@ -41,6 +42,11 @@ def says_subject(name: str) -> bool:
 
 def says_time(name: str) -> bool:
     return bool(re.search(_CLOCK, _words(name)))
+
+
+def could_be_elapsed(name: str) -> bool:
+    """As `elapsed_s` could be a clock's reading, or how long each thing took."""
+    return bool(re.search(_ELAPSED, _words(name)))
 
 
 def says_age(name: str) -> bool:

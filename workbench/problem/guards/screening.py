@@ -60,14 +60,17 @@ class Screening:
         data = _without(data, identifiers)
         first = originals(data)
         is_original = first == np.arange(len(data))
-        subjects = order = None
+        subjects = order = named = None
         if data.groups is None and (found := find_subjects(data, columns, is_original)):
             self.subjects, subjects = found
             data = replace(data, groups=subjects.groups)
             if not self.subjects.tails:  # report the column as naming subjects, not as having rare labels
-                identifiers = self._identifiers(_without(self.examples, subjects))
+                named = subjects
+                identifiers = self._identifiers(_without(self.examples, named))
         if data.times is None:
             order = find_time_order(data, columns, is_original)
+            if order and identifiers and any(self.examples.source.attributes[at].has_labels for at in order.left_out):
+                identifiers = self._identifiers(_without(_without(self.examples, order), named))  # a time is no name
         copies = find_copies(data, first)
         for finding in (identifiers, subjects, order, copies):
             self._apply(finding, rows)

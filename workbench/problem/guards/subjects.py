@@ -10,7 +10,14 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
 from workbench.data.texts import value_texts
 from workbench.problem.guards import names
-from workbench.problem.guards.columns import attribute_of, groups_of, near_ends, values_of, whole_numbers
+from workbench.problem.guards.columns import (
+    attribute_of,
+    filled_down,
+    groups_of,
+    heads_blocks,
+    near_ends,
+    whole_numbers,
+)
 from workbench.problem.guards.finding import Finding
 from workbench.problem.guards.likeness import (
     Pairs,
@@ -29,6 +36,7 @@ _FEWEST_NAMED, _FEWEST_UNNAMED = 4, 15
 _CONSTANT = 0.95
 _RESEMBLING_IF_NAMED, _RESEMBLING, _RESEMBLING_IF_UNNAMED = 0.05, 0.25, 0.6
 _MOST_TAILS = 3
+_HEAD = 30  # rows
 _TAIL = r"(?:[\W_]+[^\W_]+|(?<=\d)[^\W\d_]+\d*)$"
 _CODE = r"\D{0,12}\d+"
 
@@ -39,6 +47,8 @@ class Subjects:
 
     name: str
     tails: int = 0
+    fills_down: bool = False
+    """Whether a subject is named only on its first row."""
 
     def __str__(self) -> str:
         return f"the start of {self.name}" if self.tails else self.name
@@ -51,9 +61,13 @@ class Subjects:
     def texts(self, table: Dataset) -> list[str | None]:
         """Each row's subject."""
         column = table.names.index(self.name)
-        return self.stems(value_texts(table.attributes[column], table.values[column]))
+        values = filled_down(table.values[column]) if self.fills_down else table.values[column]
+        return self.stems(value_texts(table.attributes[column], values))
 
     def codes(self, attribute: Attribute, values: Floats) -> Floats:
+        """`values` are a whole column's."""
+        if self.fills_down:
+            return filled_down(values)
         if not self.tails or not attribute.has_labels:
             return values
         stems = np.unique(np.array(self.stems(list(attribute.labels)), object), return_inverse=True)[1]
@@ -66,11 +80,17 @@ def find_subjects(data: Examples, columns: Examples, is_original: Mask) -> tuple
     for predictor, subjects in _candidates(columns):
         column = int(columns.columns[predictor])
         attribute = attribute_of(columns, predictor)
-        codes = subjects.codes(attribute, values_of(columns, predictor))
+        codes = subjects.codes(attribute, columns.source.values[column])[columns.rows]
         others = judged.without([column])
+        if subjects.fills_down and not (
+            names.says_subject(attribute.name) or _blocks_differ(others, codes[is_original])
+        ):
+            continue
         if evidence := _evidence(others, codes[is_original], attribute, subjects):
             groups = groups_of(codes)
             where = f"The start of {attribute.name!r}" if subjects.tails else repr(attribute.name)
+            if subjects.fills_down:
+                where += ", with each gap taken for the value above it,"
             finding = Finding("subjects", f"{where} {evidence}", {column: "names the subjects"}, groups=groups)
             # A name counts most; then the coarsest grouping, which keeps the finer ones together too.
             rank = (not names.says_subject(attribute.name), not attribute.has_labels, groups.max())
@@ -82,6 +102,8 @@ def find_subjects(data: Examples, columns: Examples, is_original: Mask) -> tuple
 
 
 def _candidates(columns: Examples) -> Iterator[tuple[int, Subjects]]:
+    for predictor in _written_once(columns):
+        yield predictor, Subjects(attribute_of(columns, predictor).name, fills_down=True)
     numbers = whole_numbers(columns, _FEWEST_NAMED)
     for predictor, repeats_class in zip(numbers, _repeat_class(columns.keep(numbers)).tolist(), strict=True):
         attribute = attribute_of(columns, predictor)
@@ -100,6 +122,32 @@ def _candidates(columns: Examples) -> Iterator[tuple[int, Subjects]]:
             for tails in range(1, _MOST_TAILS + 1):
                 if Subjects("", tails).stems([*some]) != Subjects("", tails - 1).stems([*some]):
                     yield predictor, Subjects(attribute.name, tails)
+
+
+def _written_once(columns: Examples) -> Iterator[int]:
+    """The columns of labels or whole numbers that name each block of rows on its first."""
+    predictors = near_ends(ints(np.arange(columns.width)))
+    head = columns.keep(predictors).take(slice(_HEAD)).matrix()
+    could_be = np.isnan(head).any(axis=1) & ((head == np.floor(head)) | np.isnan(head)).all(axis=1)
+    for predictor in predictors[could_be].tolist():
+        attribute = attribute_of(columns, predictor)
+        has_enough = attribute.kind == "numeric" or attribute.arity >= _FEWEST_NAMED
+        if has_enough and heads_blocks(columns.source.values[int(columns.columns[predictor])]):
+            yield predictor
+
+
+def _blocks_differ(data: Examples, codes: Floats) -> bool:
+    """Whether rows change where a block starts. In a sorted file, the rows below any stray remark are alike."""
+    rows = ints(np.arange(1, len(codes)))
+    starts = codes[1:] != codes[:-1]
+    within, across = (Pairs(rows[at] - 1, rows[at]) for at in (~starts, starts))
+    if not starts.any() or starts.all():
+        return False
+    least = max(_RESEMBLING, 3 * across.noise)
+    if class_likeness(data, within) - class_likeness(data, across) >= least:
+        return True
+    inside, between = predictor_likeness(data, within), predictor_likeness(data, across)
+    return bool(len(inside) and len(between) and inside.mean() - between.mean() >= least)
 
 
 def _repeat_class(columns: Examples) -> Mask:
