@@ -1,6 +1,7 @@
 """Bring a second table into the terms of a first: columns by name, labels by text."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +12,11 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store, columns_of, suits_sparse, with_columns
 from workbench.data.texts import value_texts
+from workbench.files import dates
 from workbench.files.columns import BadCellError, read_as
 from workbench.files.labels import match_labels
 from workbench.files.numbers import parse_number
+from workbench.files.options import ReadOptions
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, counted, did_you_mean, quoted, some_of
 from workbench.runtime.notices import Note, Notice
@@ -42,6 +45,11 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
         """The columns whose values change."""
         for column, position in sources.items():
             attribute, given = attributes[column], data.attributes[position]
+            if given.has_labels and attribute.kind == "numeric" and attribute.spelling.repair:
+                given, values = _amounts(data, position, attribute)
+                notices.extend(_other_unit(data.name, given, attribute))
+                yield column, values
+                continue
             notices.extend(_other_unit(data.name, given, attribute))
             if attribute.kind == "text":
                 values = data.values[position]
@@ -79,6 +87,35 @@ def _laid_out(data: Dataset, sources: dict[int, int], width: int) -> Store:
 
     parallel_map(fill, blocks(width, len(data)))
     return values
+
+
+def _amounts(data: Dataset, column: int, wanted: Attribute) -> tuple[Attribute, Floats]:
+    """Labels as numbers, perhaps with a unit: a frame holds `9.6%` as text."""
+    from workbench.files.csv.amounts import Amounts, Punctuation
+
+    given, codes = data.attributes[column], np.nan_to_num(data.values[column], nan=-1).astype(np.intp)
+    with suppress(DataError):
+        return replace(given, kind="numeric"), convert(given, data.values[column], wanted)[0]
+    counts = np.bincount(codes + 1, minlength=len(given.labels) + 1)[1:].astype(float)
+    texts = [
+        text if count and text not in wanted.spelling.missing else None
+        for text, count in zip(given.labels, counts, strict=True)
+    ]
+    # Training's decimal sign says nothing of how this table was written.
+    unspelt = replace(wanted, spelling=replace(wanted.spelling, decimal=None))
+    cells = Amounts(unspelt, True, texts, counts, Punctuation(None, False), ReadOptions(like=(wanted,)))
+    odd = [cells.texts[at] for at in np.flatnonzero(cells.is_given & np.isnan(cells.values))]
+    if odd:
+        raise DataError(
+            f"Row {np.argmax(cells.is_given[codes] & np.isnan(cells.values[codes]) & (codes >= 0)) + 1}: "
+            f"{quoted(odd[0])} is not a number, but {wanted.name!r} is numeric. "
+            f"Correct it, or pass {argument('missing', odd[:1])}."
+        )
+    if not cells.point_is_clear:
+        raise DataError(
+            f"In {data.name}, the commas of {wanted.name!r} could be decimal or not. Make it numbers first."
+        )
+    return replace(unspelt, spelling=replace(unspelt.spelling, unit=cells.unit)), np.append(cells.values, np.nan)[codes]
 
 
 def _unseen_labels(name: str, attribute: Attribute, unseen: list[str]) -> list[Notice]:
@@ -138,6 +175,9 @@ def _other_unit(name: str, given: Attribute, wanted: Attribute) -> list[Notice]:
 
 def convert(given: Attribute, values: Floats, wanted: Attribute) -> tuple[Floats, list[str]]:
     """One column's values as `wanted` stores them, and the labels that it lacks."""
+    may_be_serials = given.kind == "numeric" and wanted.kind == "date" and not are_digits_of_dates(given, wanted)
+    if may_be_serials and dates.are_serials(values):
+        return dates.from_serials(values), []
     if not given.has_labels and not wanted.has_labels and not are_digits_of_dates(given, wanted):
         return values, []
     distinct, inverse = np.unique(values, return_inverse=True)

@@ -84,6 +84,11 @@ def read_dates(attribute: Attribute, texts: Texts) -> Reading:
         return attribute, [math.nan] * len(texts)
     first = int(is_given.argmax())
     is_guessed = attribute.date_format in (None, "dmy", "mdy")
+    if attribute.date_format == dates.SERIAL or (is_guessed and re.fullmatch(r"\d{5}([.,]\d+)?", cells[first])):
+        times = dates.from_serials(np.array([parse_number(cell.replace(",", ".")) for cell in cells], float))
+        if len(odd := np.flatnonzero(np.isnan(times) & is_given)):
+            raise BadCellError(int(odd[0]), f"{quoted(cells[odd[0]])} is not a day number, as in the rest of {name!r}.")
+        return replace(attribute, date_format=None), times.tolist()
     readings: dict[str, Floats] = {}
     misfits, shapes = {}, dates.digits_by_shape(cells)
     parse = partial(dates.parse, shapes, len(cells))

@@ -13,6 +13,8 @@ from workbench.data.times import milliseconds
 from workbench.files.shapes import by_shape
 
 ISO = "ISO 8601"
+SERIAL = "excel"
+"""In place of a pattern: days since 30 December 1899, as spreadsheets count them."""
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ZONES = {
@@ -74,6 +76,17 @@ def parse(shapes: Shapes, count: int, pattern: str, first_year: int = 1950) -> F
         if match := grammar.fullmatch(shape):
             times[positions] = _times(match, _fields(match, digits), first_year)
     return times
+
+
+def are_serials(numbers: Floats) -> bool:
+    """Five digits, from 1927 on. No other way to write a date gives such numbers."""
+    known = numbers[~np.isnan(numbers)]
+    return bool(len(known) and known.min() >= 10_000 and known.max() < 100_000)
+
+
+def from_serials(days: Floats) -> Floats:
+    """NaN for what lies outside a spreadsheet's years."""
+    return np.where((days >= 1) & (days < 2_958_466), np.rint((days - 25_569) * DAY), np.nan)
 
 
 def lacks_year(pattern: str) -> bool:

@@ -31,7 +31,7 @@ def as_dataset(data: Any) -> Dataset:
         return _with_class(as_dataset(data[0]), data[1])
     if hasattr(data, "collect"):
         raise UsageError(f"A {type(data).__name__} has no rows yet. Call its collect() first.")
-    if hasattr(data, "columns") or isinstance(data, dict):
+    if hasattr(data, "columns") or isinstance(data, dict) or _are_records(data):
         return Dataset.from_frame(_frame(data))
     if isinstance(data, list) or hasattr(data, "__array__") or hasattr(data, "tocsc"):
         return _from_array(data)
@@ -39,6 +39,10 @@ def as_dataset(data: Any) -> Dataset:
         f"Data must be a path, a Dataset, a frame, an array or a pair (X, y) with one column in y, "
         f"not this {type(data).__name__}."
     )
+
+
+def _are_records(data: object) -> bool:
+    return isinstance(data, list) and bool(data) and all(isinstance(row, dict) for row in data)
 
 
 def _frame(table: Any) -> Any:

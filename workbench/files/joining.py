@@ -14,7 +14,7 @@ from workbench.runtime.errors import DataError, counted, quoted, some_of
 from workbench.runtime.notices import Note, Notice
 
 
-def join(data: Dataset, key: int, other: Dataset, other_key: int) -> Dataset:
+def join(data: Dataset, key: int, other: Dataset, other_key: int, is_second: bool = False) -> Dataset:
     """Every row of `data` stays, in its place. One with no match has missing values in the new columns."""
     ours = value_texts(data.attributes[key], data.values[key])
     theirs = value_texts(other.attributes[other_key], other.values[other_key])
@@ -28,9 +28,13 @@ def join(data: Dataset, key: int, other: Dataset, other_key: int) -> Dataset:
     names = list(dict.fromkeys(filter(None, ours)))
     matched = match_labels(names, list(rows), loosely=True)
     if not matched:
-        raise DataError(
-            f"No row of {data.name} ({_listed(names)}) has a match in {other.name} ({_listed(list(rows))}). "
+        advice = (
             f"Name the column to match with {argument('id')}, or pass {argument('transpose')} if samples are columns."
+        )
+        if is_second:
+            advice = f"The table of {argument('join')} serves every file, so add these rows to it."
+        raise DataError(
+            f"No row of {data.name} ({_listed(names)}) has a match in {other.name} ({_listed(list(rows))}). {advice}"
         )
     by = f"{data.names[key]!r} with {other.names[other_key]!r}"
     notices: list[Notice] = [Note("join", f"Joined {other.name} to {data.name}, matching {by}.")]

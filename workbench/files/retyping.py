@@ -17,7 +17,7 @@ from workbench.runtime.errors import UsageError
 
 def retyped(data: Dataset, options: ReadOptions) -> Dataset:
     """A table whose columns came with types, with the types that the user asks for."""
-    from workbench.files.align import are_digits_of_dates, as_nominal, parsed
+    from workbench.files.align import are_digits_of_dates, as_nominal, convert, parsed
 
     if options.transpose:
         raise UsageError(f"{argument('transpose')} is for CSV files and workbooks. Save {data.name} as one.")
@@ -35,7 +35,7 @@ def retyped(data: Dataset, options: ReadOptions) -> Dataset:
             distinct, inverse = np.unique(values, return_inverse=True)
             attributes[column], values = parsed(value_texts(given, distinct), inverse, new)
         else:
-            attributes[column] = new
+            attributes[column], values = new, convert(given, values, new)[0]
         return values
 
     values = with_columns(data.values, ((column, changed(column, new)) for column, new in changes.items()))

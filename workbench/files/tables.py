@@ -73,7 +73,7 @@ def _joined(data: Data, sheet: Data, options: ReadOptions) -> Dataset:
         attributes = list(table.attributes)
         attributes[key] = replace(attributes[key], name=other.names[other_key])
         table = replace(table, attributes=tuple(attributes))
-    table = join(table, key, other, other_key)
+    table = join(table, key, other, other_key, is_second=bool(options.like))
     return retyped(table, replace(options, like=(), transpose=False))
 
 

@@ -19,21 +19,20 @@ from workbench.files.source import Source
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, UsageError, did_you_mean, some_of
 from workbench.runtime.memory import require_memory
-from workbench.runtime.notices import Note
+from workbench.runtime.notices import Note, Notice
 
 _BYTES_A_CELL = 32
+_BARE_FORMULA = rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*+><f[^>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>'
 
 
 def read_workbook(name: str, content: bytes, options: ReadOptions) -> Dataset:
     try:
-        if content.startswith(ZIP):
-            _check_unpacked_size(name, content)
+        notices = _check_parts(name, content) if content.startswith(ZIP) else []
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = _chosen_sheet(name, book, options)
         text = _as_csv(sheet, options.decimal or ".")
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
         raise DataError(f"Cannot open {name} as a workbook: {error}. Save it again, with no password.") from None
-    notices = []
     if len(book.sheet_names) > 1 and not options.sheet:
         notices.append(Note("sheet", f"Read the sheet {sheet.name!r} of {name}. {argument('sheet')} names another."))
     # The sheet's numbers were spelt just now, so an earlier file's decimal sign says nothing about them.
@@ -41,8 +40,9 @@ def read_workbook(name: str, content: bytes, options: ReadOptions) -> Dataset:
     return read_csv(Source(name, text, tuple(notices), "row"), replace(options, separator=",", like=like))
 
 
-def _check_unpacked_size(name: str, content: bytes) -> None:
+def _check_parts(name: str, content: bytes) -> list[Notice]:
     """A sheet is loaded as a full rectangle, so one far cell in a small file can ask for gigabytes."""
+    notices: list[Notice] = []
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_size(sum(entry.file_size for entry in archive.infolist()), name)
         for entry in archive.infolist():
@@ -52,6 +52,16 @@ def _check_unpacked_size(name: str, content: bytes) -> None:
                 rows, columns = _extent(xml)
                 advice = "Delete the cells that lie far from the table, or work on fewer rows."
                 require_memory(_BYTES_A_CELL * rows * columns, f"{name}: {rows:,} rows of {columns:,} columns", advice)
+                notices = notices or _uncalculated(name, xml)
+    return notices
+
+
+def _uncalculated(name: str, xml: bytes) -> list[Notice]:
+    """A program that writes formulas seldom works them out, and then their cells read as empty."""
+    if b"</f>" not in xml or not (cell := re.search(_BARE_FORMULA, xml)):
+        return []
+    message = f"{name} has formulas with no stored value, as in cell {cell[1].decode()}, which read as missing."
+    return [Notice("formulas", f"{message} Open it in a spreadsheet program, and save it again.")]
 
 
 def _extent(xml: bytes) -> tuple[int, int]:

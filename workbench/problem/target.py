@@ -34,13 +34,13 @@ class Target(NamedTuple):
     notices: tuple[Notice, ...] = ()
 
 
-def find_target(data: Dataset, target: TargetOption, width: int) -> int | None:
-    """Among the first `width` columns."""
+def find_target(data: Dataset, target: TargetOption, width: int | None = None) -> int | None:
+    """Among the first `width` columns, by default all."""
     if target is None:
         return None
     if not isinstance(target, Default):
         return find_column(data.names[:width], target)
-    return data.names.index(data.target) if data.target in data.names else width - 1
+    return data.names.index(data.target) if data.target in data.names else len(data.attributes[:width]) - 1
 
 
 def read_target(data: Dataset, column: int | None, type_is_given: bool) -> Target:

@@ -72,8 +72,9 @@ def _matches(x: Floats, labels: dict[int, str]) -> dict[int, tuple[Mask, Mask]]:
             sums = sums / counts
         agrees = np.isclose(sums, x[row], rtol=1e-3 if is_mean else 1e-4, atol=0) & (x[row] != 0)
         best = int(agrees.sum(axis=1).argmax())
-        if agrees[best].any():
-            proves = agrees[best] & (terms[best] > 1)
+        proves = agrees[best] & (terms[best] > 1)
+        # The total of one row repeats most of it. Any row may share a cell, such as the year, with the one above.
+        if proves.any() or 2 * agrees[best].sum() > np.count_nonzero(x[row]):
             if is_mean:  # any row of a constant column equals its mean, and a total's mean is seldom whole
                 proves &= (x[row] != x[row - 1]) & (x[row] % 1 != 0)
             matches[row] = agrees[best], proves

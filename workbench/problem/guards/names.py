@@ -17,7 +17,7 @@ _CLOCK = (
     # These words are durations in most longer names, such as `delivery_time`.
     r"|^((event|record|unix|start|created|obs\w*|trans\w*) )?(time|day|week|month|period)( (step|index|no|s|ms))?$"
 )
-_ELAPSED = r"(^| )(elapsed|uptime|runtime|clock|ticks?|t|time|secs?|seconds|ms|millis|minutes|hours|days)( |$)"
+_ELAPSED = r"(^| )(elapsed|uptime|ticks?)( |$)|^(t|time)( (s|secs?|ms|min|h))?$|^(secs?|seconds|ms|millis)$"
 _BIRTH = r"born|birth|(^| )dob( |$)|geburt|naissance|nacimiento"
 
 

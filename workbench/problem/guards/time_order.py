@@ -47,7 +47,7 @@ def find_time_order(data: Examples, columns: Examples, is_original: Mask) -> Fin
 
 def _clocks(columns: Examples) -> list[Clock]:
     predictors = near_ends(ints(np.flatnonzero(columns.arities == 0)))
-    few, dates, numbers = glance(columns.keep(predictors)), [], []
+    few, dates, numbers, texts = glance(columns.keep(predictors)), [], [], []
     for predictor, values, in_order in zip(predictors.tolist(), few, _share_in_order(few), strict=True):
         attribute = attribute_of(columns, predictor)
         if attribute.kind == "date":
@@ -61,14 +61,14 @@ def _clocks(columns: Examples) -> list[Clock]:
         if not could_spell_time(attribute):
             continue
         if ":" not in attribute.labels[0][:3]:
-            dates.append(Clock(predictor, is_dated=True))
+            texts.append(Clock(predictor, is_dated=True))
             continue
         from workbench.problem.guards.clocks import date_beside
 
         date = date_beside(columns.source, column)
         # With no date, 2:10:33 may as well be how long a race took.
-        dates.append(Clock(predictor, date is not None, date is None and not names.says_time(attribute.name), date))
-    clocks = sorted(dates + numbers, key=lambda clock: clock.is_doubtful)
+        texts.append(Clock(predictor, date is not None, date is None and not names.says_time(attribute.name), date))
+    clocks = sorted(dates + numbers + texts, key=lambda clock: clock.is_doubtful)
     return [each for each in clocks if not names.says_age(attribute_of(columns, each.predictor).name)][:_MOST_CLOCKS]
 
 
