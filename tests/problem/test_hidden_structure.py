@@ -114,3 +114,9 @@ def test_a_file_sorted_by_a_measurement_is_left_alone(name, classes, noise):
     columns = {name: (45_000 + 700 * x).round(2), "related": x + random.normal(size=ROWS) / 5, "number": 10 * STEPS}
     problem = prepare(pd.DataFrame(columns).assign(y=pd.qcut(y, classes, labels=False) if classes else y))
     assert "time-order" not in [each.code for each in problem.notices]
+
+
+def test_shuffled_swappable_dates_give_no_time():
+    days = [f"{day:02}/{month:02}/2024" for day, month in np.random.default_rng(0).integers(1, 13, (ROWS, 2))]
+    with pytest.raises(workbench.DataError, match="date:dmy"):
+        prepare(sensor(day=days), time="day")

@@ -56,7 +56,10 @@ def index_of(frame: pd.DataFrame) -> Dataset | None:
         name = unnamed if given is None else str(given)
         if name not in taken and (given is not None or not pd.api.types.is_numeric_dtype(level)):
             levels[name] = level
-    return from_frame(pd.DataFrame(levels), "index") if levels else None
+    try:
+        return from_frame(pd.DataFrame(levels), "index") if levels else None
+    except DataError:  # an index of lists names nothing, and is no reason to refuse the frame
+        return None
 
 
 def _series(attribute: Attribute, values: Floats) -> object:

@@ -119,7 +119,7 @@ def groups_and_times(data: Dataset, group: int | None, time: int | None) -> tupl
     groups = times = None
     if time is not None and (times := times_of(data, time)) is None:
         name = data.attributes[time].name
-        advice = f"If it holds dates, give their pattern, as in {argument('types', {name: 'date:yyyyMMdd-HHmm'})}."
+        advice = f"If it holds dates, try {argument('types', {name: 'date:dmy'})}, or give their pattern after date:."
         raise DataError(f"{name!r} cannot give the time: it is read as text. {advice}")
     if group is not None:
         values = data.values[group]

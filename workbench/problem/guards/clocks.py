@@ -56,7 +56,7 @@ def _time_of_day(data: Dataset, column: int) -> Floats | None:
 
 
 def _dates(data: Dataset, column: int) -> Floats | None:
-    """Where day and month could be swapped, the reading that keeps the rows closest together."""
+    """Where day and month could be swapped, and that changes the order, only a reading that has the rows in order."""
     attribute, values = data.attributes[column], data.values[column]
     if attribute.kind == "date":
         return values
@@ -69,6 +69,8 @@ def _dates(data: Dataset, column: int) -> Floats | None:
             readings.append(_by_row(np.array(times), values))
             if as_dates.date_format == dates.ISO:
                 break
+    if len(readings) == 2 and (readings[0].argsort(kind="stable") != readings[1].argsort(kind="stable")).any():
+        readings = [each for each in readings if not ((np.diff(each) > 0).any() and (np.diff(each) < 0).any())]
     return min(readings, key=lambda times: np.nansum(np.abs(np.diff(times))), default=None)
 
 
