@@ -1,6 +1,7 @@
 """Bring a second table into the terms of a first: columns by name, labels by text."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +12,11 @@ from workbench.data.dataset import Attribute, Dataset
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store, columns_of, suits_sparse, with_columns
 from workbench.data.texts import value_texts
+from workbench.files import dates
 from workbench.files.columns import BadCellError, read_as
 from workbench.files.labels import match_labels
 from workbench.files.numbers import parse_number
+from workbench.files.options import ReadOptions
 from workbench.runtime.arguments import argument
 from workbench.runtime.errors import DataError, counted, did_you_mean, quoted, some_of
 from workbench.runtime.notices import Note, Notice
@@ -36,11 +39,17 @@ def align(data: Dataset, attributes: Sequence[Attribute], needed: Sequence[bool]
         raise DataError(f"{data.name} lacks {counted(len(absent), 'column')} that the model needs: {names}.{advice}")
     attributes, notices = list(attributes), list(data.notices)
     sources = {column: positions[attributes[column].name] for column in np.flatnonzero(needed).tolist()}
+    notices += _repeated_names(data.name, [(attributes[at], data.attributes[sources[at]]) for at in sources])
 
     def converted() -> Iterator[tuple[int, Floats]]:
         """The columns whose values change."""
         for column, position in sources.items():
             attribute, given = attributes[column], data.attributes[position]
+            if given.has_labels and attribute.kind == "numeric" and attribute.spelling.repair:
+                given, values = _amounts(data, position, attribute)
+                notices.extend(_other_unit(data.name, given, attribute))
+                yield column, values
+                continue
             notices.extend(_other_unit(data.name, given, attribute))
             if attribute.kind == "text":
                 values = data.values[position]
@@ -80,6 +89,35 @@ def _laid_out(data: Dataset, sources: dict[int, int], width: int) -> Store:
     return values
 
 
+def _amounts(data: Dataset, column: int, wanted: Attribute) -> tuple[Attribute, Floats]:
+    """Labels as numbers, perhaps with a unit: a frame holds `9.6%` as text."""
+    from workbench.files.csv.amounts import Amounts, Punctuation
+
+    given, codes = data.attributes[column], np.nan_to_num(data.values[column], nan=-1).astype(np.intp)
+    with suppress(DataError):
+        return replace(given, kind="numeric"), convert(given, data.values[column], wanted)[0]
+    counts = np.bincount(codes + 1, minlength=len(given.labels) + 1)[1:].astype(float)
+    texts = [
+        text if count and text not in wanted.spelling.missing else None
+        for text, count in zip(given.labels, counts, strict=True)
+    ]
+    # Training's decimal sign says nothing of how this table was written.
+    unspelt = replace(wanted, spelling=replace(wanted.spelling, decimal=None))
+    cells = Amounts(unspelt, True, texts, counts, Punctuation(None, False), ReadOptions(like=(wanted,)))
+    odd = [cells.texts[at] for at in np.flatnonzero(cells.is_given & np.isnan(cells.values))]
+    if odd:
+        raise DataError(
+            f"Row {np.argmax(cells.is_given[codes] & np.isnan(cells.values[codes]) & (codes >= 0)) + 1}: "
+            f"{quoted(odd[0])} is not a number, but {wanted.name!r} is numeric. "
+            f"Correct it, or pass {argument('missing', odd[:1])}."
+        )
+    if not cells.point_is_clear:
+        raise DataError(
+            f"In {data.name}, the commas of {wanted.name!r} could be decimal or not. Make it numbers first."
+        )
+    return replace(unspelt, spelling=replace(unspelt.spelling, unit=cells.unit)), np.append(cells.values, np.nan)[codes]
+
+
 def _unseen_labels(name: str, attribute: Attribute, unseen: list[str]) -> list[Notice]:
     if not unseen:
         return []
@@ -100,7 +138,30 @@ def _respelt_labels(name: str, given: Attribute, wanted: Attribute) -> list[Noti
     return [Note("matched-labels", message)]
 
 
+def _repeated_names(name: str, pairs: list[tuple[Attribute, Attribute]]) -> list[Notice]:
+    repeated = dict.fromkeys(old.spelling.repeated_name or new.spelling.repeated_name for old, new in pairs)
+    if not (listed := some_of(map(repr, filter(None, repeated)), 5)):
+        return []
+    message = (
+        f"The model needs a column whose name is repeated, in training or in {name}: {listed}. Such columns are "
+        "matched in their order, so if that differs, the predictions are wrong. Give each a name of its own."
+    )
+    return [Notice("matched-by-order", message)]
+
+
+def _plain_unit(unit: str) -> str:
+    """The same for `[µg/L]` and `ug/l`, and for `Years` and `year`."""
+    plain = "".join(sign for sign in unit.casefold().replace("μ", "u") if sign not in " ()[].°^")
+    return plain.removesuffix("s") if plain.isalpha() and len(plain) > 2 else plain
+
+
 def _other_unit(name: str, given: Attribute, wanted: Attribute) -> list[Notice]:
+    new, old = given.spelling.stated_unit, wanted.spelling.stated_unit
+    if new and old and _plain_unit(new) != _plain_unit(old):
+        raise DataError(
+            f"In {name}, {wanted.name!r} is in {new}, but in training it was in {old}. "
+            f"Convert it, and write {old} in the row of units."
+        )
     new, old = given.spelling.unit, wanted.spelling.unit
     if new == old or wanted.kind != "numeric":
         return []
@@ -114,6 +175,9 @@ def _other_unit(name: str, given: Attribute, wanted: Attribute) -> list[Notice]:
 
 def convert(given: Attribute, values: Floats, wanted: Attribute) -> tuple[Floats, list[str]]:
     """One column's values as `wanted` stores them, and the labels that it lacks."""
+    may_be_serials = given.kind == "numeric" and wanted.kind == "date" and not are_digits_of_dates(given, wanted)
+    if may_be_serials and dates.are_serials(values):
+        return dates.from_serials(values), []
     if not given.has_labels and not wanted.has_labels and not are_digits_of_dates(given, wanted):
         return values, []
     distinct, inverse = np.unique(values, return_inverse=True)
