@@ -7,7 +7,7 @@ is here too, by the name of its class, with the bases for writing one's own.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from workbench.classifiers.base import Classifier as Classifier

@@ -332,7 +332,7 @@ class Space:
                         voting += near[i] <= limit
                     if rules[r, 2]:
                         sort_by_distance(voters, voting)
-                    total: cython.double = 0
+                    total: cython.double = out[r, q, last]
                     for i in range(voting):
                         row = voters[i].row
                         weight: cython.double = ballots[row, 2]
@@ -341,7 +341,7 @@ class Space:
                             weight *= 1 / (distance + 0.001) if rules[r, 1] == INVERSE else max(1 - distance, 0.0)
                         out[r, q, cython.cast(cython.int, ballots[row, 0])] += weight * ballots[row, 1]
                         total += weight
-                    out[r, q, last] += total
+                    out[r, q, last] = total
 
     def nearest(
         self, queries: cython.const[cython.double][:, ::1], selves: cython.const[cython.int][::1], k: cython.Py_ssize_t
