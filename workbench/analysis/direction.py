@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, ints, magnitude, ratio
+from workbench.data.arrays import Floats, Ints, Mask, ints, magnitude, ratio
+from workbench.data.dataset import Attribute
 from workbench.data.examples import Examples
 from workbench.numerics.large_tables import occurring_pairs
 from workbench.runtime.records import record
@@ -32,20 +33,24 @@ def directions(data: Examples, positive: int | None) -> list[Direction]:
     if data.is_regression:
         y_ranks = ints(np.unique(data.y, return_inverse=True)[1])
 
+    def by_trend(rows: Examples, attribute: Attribute, codes: Ints, known: Mask | slice) -> tuple[float, Direction]:
+        if data.is_regression:
+            return _by_correlation(rows, codes[known], y_ranks[known])
+        return _by_mean_rank(rows, codes[known], attribute.kind == "date", positive)
+
     def of_predictor(predictor: int) -> Direction:
         attribute, codes = attributes[predictor], all_codes[data.columns[predictor]].take(data.rows)
         if attribute.has_labels:
             values = np.where(codes, codes - 1, len(attribute.labels))
-            z, direction = _by_value(data, values, (*attribute.labels, "missing"), positive)
-            return direction if z >= least else UNCLEAR
-        known = slice(None) if codes.all() else codes > 0
-        rows = data if codes.all() else data.take(known)
-        if data.is_regression:
-            found = [_by_correlation(rows, codes[known], y_ranks[known])]
+            found = [_by_value(data, values, (*attribute.labels, "missing"), positive)]
+        elif codes.all():
+            found = [by_trend(data, attribute, codes, slice(None))]
         else:
-            found = [_by_mean_rank(rows, codes[known], attribute.kind == "date", positive)]
-        if not codes.all():
-            found.append(_by_value(data, ints(codes == 0), ("known", "missing"), positive))
+            known = codes > 0
+            found = [
+                by_trend(data.take(known), attribute, codes, known),
+                _by_value(data, ints(~known), ("known", "missing"), positive),
+            ]
         z, direction = max(found, key=lambda each: each[0])
         return direction if z >= least else UNCLEAR
 

@@ -171,8 +171,7 @@ class WrapperFold:
 
     def predict(self, subsets: Mask, parent: Mask | None) -> Floats:
         """`[subset, row, output]`."""
-        kept = map(np.flatnonzero, subsets)
-        return np.array([self.classifier.fit(self.train.keep(each)).predict(self.test.keep(each)) for each in kept])
+        return np.array([self._refitted(subset).outputs for subset in subsets])
 
     def decide(self, subsets: Mask, parent: Mask | None) -> Ints:
         """`[subset, row]`: the predicted class."""
@@ -182,6 +181,11 @@ class WrapperFold:
         """For each subset, the outputs and the rule that decides by them."""
         return [Prediction(outputs) for outputs in self.predict(subsets, parent)]
 
+    def _refitted(self, subset: Mask) -> Prediction:
+        kept = np.flatnonzero(subset)
+        model = self.classifier.fit(self.train.keep(kept))
+        return Prediction(model.predict(self.test.keep(kept)), rule=model.decision_rule)
+
 
 class RefittingFold(WrapperFold):
     """For any classifier. Its models may decide by a rule of their own, as a pipeline's with costs do."""
@@ -190,8 +194,4 @@ class RefittingFold(WrapperFold):
         return ints([each.rule.decide(each.outputs) for each in self.predictions(subsets, parent)])
 
     def predictions(self, subsets: Mask, parent: Mask | None) -> list[Prediction]:
-        found = []
-        for kept in map(np.flatnonzero, subsets):
-            model = self.classifier.fit(self.train.keep(kept))
-            found.append(Prediction(model.predict(self.test.keep(kept)), rule=model.decision_rule))
-        return found
+        return list(map(self._refitted, subsets))

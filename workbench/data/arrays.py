@@ -16,6 +16,11 @@ def ints(values: object) -> Ints:
     return np.ascontiguousarray(values, dtype=np.int32)
 
 
+def label_codes(values: Floats) -> NDArray[np.intp]:
+    """Of a column of labels, with -1 for a missing value. As an index, that picks a last entry kept for it."""
+    return np.nan_to_num(values, nan=-1).astype(np.intp)
+
+
 def distinct_values(values: NDArray[Number]) -> NDArray[Number]:
     """In order. A plain `np.unique` would import `numpy.ma`, which adds a twentieth to a small run."""
     return np.unique(values, return_counts=True)[0]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Mask
+from workbench.data.arrays import Floats, Mask, label_codes
 from workbench.data.dataset import Attribute
 from workbench.data.times import iso_texts
 
@@ -53,7 +53,7 @@ def plain_values(attribute: Attribute, values: Floats) -> list[str | float | Non
     """Labels and dates as text, numbers as they are, None for missing."""
     if attribute.has_labels:
         labels = np.array([*attribute.labels, None], object)
-        return list(labels[np.nan_to_num(values, nan=-1).astype(np.intp)].tolist())
+        return list(labels[label_codes(values)].tolist())
     cells = iso_texts(values) if attribute.kind == "date" else values.tolist()
     return [None if missing else cell for cell, missing in zip(cells, np.isnan(values).tolist(), strict=True)]
 

@@ -92,11 +92,12 @@ class WrapperMerit(Merit):
         return np.concatenate([self._merits(unpacked(block)) for block in self._batches(len(subsets))])
 
     def flipped(self, parent: Mask, flips: Ints, leaders: int) -> Floats:
-        key = parent.tobytes(), flips.tobytes(), leaders if self.races else 0  # BestFirst may expand a subset twice
+        places = leaders if self.races else 0
+        key = parent.tobytes(), flips.tobytes(), places  # BestFirst may expand a subset twice
         if key not in self._steps:
             positions = np.arange(len(parent))
             batches = (parent ^ (flips[block, None] == positions) for block in self._batches(len(flips)))
-            self._steps[key] = np.concatenate([np.empty(0), *(self._merits(each, parent, key[2]) for each in batches)])
+            self._steps[key] = np.concatenate([np.empty(0), *(self._merits(each, parent, places) for each in batches)])
         return self._steps[key]
 
     def _batches(self, count: int) -> list[slice]:

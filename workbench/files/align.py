@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.arrays import Floats, distinct_values
+from workbench.data.arrays import Floats, distinct_values, label_codes
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store, columns_of, suits_sparse, with_columns
@@ -93,7 +93,7 @@ def _amounts(data: Dataset, column: int, wanted: Attribute) -> tuple[Attribute, 
     """Labels as numbers, perhaps with a unit: a frame holds `9.6%` as text."""
     from workbench.files.csv.amounts import Amounts, Punctuation
 
-    given, codes = data.attributes[column], np.nan_to_num(data.values[column], nan=-1).astype(np.intp)
+    given, codes = data.attributes[column], label_codes(data.values[column])
     with suppress(DataError):
         return replace(given, kind="numeric"), convert(given, data.values[column], wanted)[0]
     counts = np.bincount(codes + 1, minlength=len(given.labels) + 1)[1:].astype(float)

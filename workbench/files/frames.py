@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, label_codes
 from workbench.data.dataset import Attribute, Dataset, Spelling
 from workbench.data.texts import number_text, plain_values, python_values
 from workbench.data.times import milliseconds, to_datetimes
@@ -65,7 +65,7 @@ def index_of(frame: pd.DataFrame) -> Dataset | None:
 def _series(attribute: Attribute, values: Floats) -> object:
     if attribute.kind == "nominal":
         labels = python_values(attribute, np.arange(len(attribute.labels), dtype=float))
-        return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), pd.Index(labels))
+        return pd.Categorical.from_codes(label_codes(values), pd.Index(labels))
     if attribute.kind == "string":
         return pd.Series(plain_values(attribute, values))  # pandas 2 would spell None out in its type `str`
     return to_datetimes(values) if attribute.kind == "date" else values.copy()

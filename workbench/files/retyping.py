@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, label_codes
 from workbench.data.dataset import Attribute, Dataset, find_column
 from workbench.data.stores import with_columns, without_zeros
 from workbench.data.texts import value_texts
@@ -61,7 +61,7 @@ def without_missing(data: Dataset, options: ReadOptions) -> Dataset:
             if labels != attribute.labels:
                 stays = np.array([label not in words for label in attribute.labels] + [False])
                 codes = np.where(stays, np.cumsum(stays) - 1, np.nan)
-                yield column, codes[np.nan_to_num(data.values[column], nan=-1).astype(np.intp)]
+                yield column, codes[label_codes(data.values[column])]
             elif attribute.kind == "numeric":
                 numbers = [number for word in words if (number := number_in(word)) is not None]
                 if 0 in numbers or any(number in without_zeros(data.values, column)[0] for number in numbers):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.data.arrays import Floats, ints
+from workbench.data.arrays import Floats, ints, label_codes
 from workbench.data.dataset import Dataset
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import cut
@@ -207,7 +207,7 @@ def _speller(
     attribute = data.attributes[column]
     if attribute.has_labels:
         labels = np.array([*map(spell, attribute.labels), missing], object)
-        return lambda values, _: labels[np.nan_to_num(values, nan=-1).astype(np.intp)].tolist()
+        return lambda values, _: labels[label_codes(values)].tolist()
     if attribute.kind == "date":  # the whole column decides how fine they are
         texts = [missing if text == "NaT" else text for text in iso_texts(data.values[column])]
         return lambda _, rows: texts[rows]

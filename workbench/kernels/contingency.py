@@ -5,8 +5,6 @@ import numpy as np
 from cython.cimports.libc.string import memset
 from cython.cimports.workbench.kernels.entropy import xlogx
 
-SMALL = cython.declare(cython.Py_ssize_t, 128)  # cells
-
 
 @cython.final
 @cython.cclass
@@ -44,7 +42,7 @@ class Tables:
         else:
             self.codes = codes
         widest = int(arities[others].max(initial=0)) + 1
-        self.table, self.counts = np.empty(self.height * widest), np.empty(self.height * widest + 3 * SMALL, np.int32)
+        self.table, self.counts = np.empty(self.height * widest), np.empty(self.height * widest, np.int32)
         self.down, self.across = np.empty(self.height), np.empty(widest)
 
     def entropies(self) -> np.ndarray:
@@ -97,16 +95,11 @@ class Tables:
             for i in range(length):
                 table[pivot[i] * width + codes[i]] += self.weights[i]
             return
-        # A small table is kept four times, so that a run of rows in one cell need not wait on itself.
-        apart: cython.Py_ssize_t = cells if cells <= SMALL else 0
-        memset(counts, 0, 4 * (cells + 3 * apart))
-        for i in range(0, length - 3, 4):
-            for turn in range(4):
-                counts[turn * apart + pivot[i + turn] * width + codes[i + turn]] += 1
-        for i in range(length - length % 4, length):
+        memset(counts, 0, 4 * cells)
+        for i in range(length):
             counts[pivot[i] * width + codes[i]] += 1
         for i in range(cells):
-            table[i] = counts[i] + (counts[apart + i] + counts[2 * apart + i] + counts[3 * apart + i] if apart else 0)
+            table[i] = counts[i]
 
     @cython.cfunc
     @cython.nogil

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.arrays import Floats, Ints
+from workbench.data.arrays import Floats, Ints, label_codes
 from workbench.data.dataset import Attribute
 from workbench.data.sparse import SparseColumns
 from workbench.data.stores import Store
@@ -54,4 +54,4 @@ def cell_hashes(attribute: Attribute, values: Floats) -> Hashes:
     if not attribute.has_labels:
         return number_hashes(values)
     codes = [*(zlib.crc32(label.encode(errors="surrogatepass")) for label in attribute.labels), np.nan]
-    return number_hashes(np.array(codes)[np.nan_to_num(values, nan=-1).astype(np.intp)])
+    return number_hashes(np.array(codes)[label_codes(values)])

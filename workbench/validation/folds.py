@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, count_distinct, distinct_values, ints
+from workbench.data.arrays import Floats, Ints, count_distinct, distinct_values, ints, label_codes
 from workbench.data.examples import Examples
 from workbench.kernels.draws import JavaRandom
 from workbench.kernels.folds import group_by_class
@@ -133,7 +133,7 @@ def _deal(data: Examples, count: int, random: JavaRandom) -> list[Ints]:
     order = random.permutation(len(data))
     if data.is_regression:
         return np.array_split(order, count)
-    group_by_class(order, ints(np.nan_to_num(data.y[order], nan=-1)))
+    group_by_class(order, ints(label_codes(data.y[order])))
     return [order[start::count].copy() for start in range(count)]
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from workbench.data.arrays import Floats
+from workbench.data.arrays import Floats, label_codes
 from workbench.data.dataset import DAY, Attribute, Dataset
 from workbench.files import dates
 from workbench.files.columns import BadCellError, read_dates
@@ -75,4 +75,4 @@ def _dates(data: Dataset, column: int) -> Floats | None:
 
 
 def _by_row(meanings: Floats, codes: Floats) -> Floats:
-    return np.append(meanings, np.nan)[np.nan_to_num(codes, nan=-1).astype(np.intp)]
+    return np.append(meanings, np.nan)[label_codes(codes)]

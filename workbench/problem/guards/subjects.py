@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.data.arrays import Floats, Ints, Mask, ints
+from workbench.data.arrays import Floats, Ints, Mask, ints, label_codes
 from workbench.data.dataset import Attribute, Dataset
 from workbench.data.examples import Examples
 from workbench.data.texts import value_texts
@@ -71,7 +71,7 @@ class Subjects:
         if not self.tails or not attribute.has_labels:
             return values
         stems = np.unique(np.array(self.stems(list(attribute.labels)), object), return_inverse=True)[1]
-        return np.append(stems, np.nan)[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        return np.append(stems, np.nan)[label_codes(values)]
 
 
 def find_subjects(data: Examples, columns: Examples, is_original: Mask) -> tuple[Subjects, Finding] | None:
